@@ -1,0 +1,1 @@
+"""The job graph, its retries and its runners."""

@@ -1,0 +1,30 @@
+"""What the engine needs from whoever answers jobs."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Request:
+    job_id: str
+    attempt: int
+    """Counts from 1."""
+    model: str
+    prompt: str
+    """The instructions. Identical for all jobs of a kind, so that they cache."""
+    packet: str
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    usd: float = 0.0
+
+
+class CallFailed(Exception):
+    """This call gave no answer: a crash, a time-out, a server error or an empty reply."""
+
+
+class Runner(Protocol):
+    async def answer(self, request: Request) -> Reply:
+        """Raises `CallFailed` if this call went wrong, and `Halt` if no other call would fare better."""

@@ -1,0 +1,1 @@
+"""Addresses and names: what ties a claim to the book."""

@@ -1,0 +1,1 @@
+"""One book's folder on disk."""

@@ -1,0 +1,1 @@
+"""Bytes to chapters to paragraphs."""
