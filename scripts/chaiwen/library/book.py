@@ -1,0 +1,128 @@
+"""The book that a library holds: its chapter table, and the text of each chapter."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+from chaiwen.errors import InputError
+from chaiwen.source.model import Aside, Kind, Paragraph, Span
+from chaiwen.source.paragraphs import paragraphs_of
+from chaiwen.source.text import fingerprint, normalise
+
+__all__ = ["Book", "Chapter", "Paragraph", "open_book"]
+
+FORMAT = 1
+TABLE = ".chaiwen/book.json"
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    number: int
+    """The number in file names. Once given, it never changes."""
+    author_number: int | None
+    kind: Kind
+    title: str
+    """Without the 第N章 before it, so it may be empty."""
+    volume: str
+    start_line: int
+    chars: int
+    digest: str
+    """Changes exactly when the chapter's paragraphs do."""
+
+
+@dataclass(frozen=True)
+class Book:
+    root: Path
+    title: str
+    text_path: Path
+    text_digest: str
+    chapters: tuple[Chapter, ...]
+    """In reading order."""
+    spans: tuple[Span, ...]
+    """Where each of `chapters` lies in the text."""
+    asides: tuple[Aside, ...]
+    """Front and back matter, volume headings and duplicates."""
+    warnings: tuple[str, ...]
+    retired: tuple[Chapter, ...] = ()
+    """Chapters that a later download lacked. Their numbers are given to no other chapter."""
+
+    def chapter(self, number: int) -> Chapter:
+        return self.chapters[self._position(number)]
+
+    def paragraphs(self, chapter: Chapter) -> tuple[Paragraph, ...]:
+        span = self.spans[self._position(chapter.number)]
+        return paragraphs_of(self.whole_text[span.body : span.end])
+
+    def text(self, chapter: Chapter) -> str:
+        """The heading and the body, as in the text file."""
+        span = self.spans[self._position(chapter.number)]
+        return self.whole_text[span.start : span.end]
+
+    @cached_property
+    def whole_text(self) -> str:
+        advice = "请用 scan 重新读入这本书（原来的文件或改过的文本都可以），内容没变的章节不会重新分析。"
+        try:
+            text = read_text(self.text_path)
+        except OSError:
+            raise InputError(f"读不到原文「{self.text_path}」。{advice}") from None
+        if text_digest(text) != self.text_digest:
+            raise InputError(f"原文「{self.text_path}」被改动过，和章节表对不上了。{advice}")
+        return text
+
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        return {chapter.number: position for position, chapter in enumerate(self.chapters)}
+
+    def _position(self, number: int) -> int:
+        if number not in self._positions:
+            known = f"第{min(self._positions)}章到第{max(self._positions)}章"
+            raise InputError(f"《{self.title}》里没有第{number}章。章号从{known}，完整的章节表可以用 scan 查看。")
+        return self._positions[number]
+
+
+def read_text(path: Path) -> str:
+    return normalise(path.read_bytes().decode("utf-8", "replace"))
+
+
+def text_digest(text: str) -> str:
+    """Editors add and remove line ends at the end of a file, which moves no chapter."""
+    return fingerprint(text.rstrip("\n"))
+
+
+def table_of(book: Book) -> str:
+    table = {
+        "format": FORMAT,
+        "title": book.title,
+        "text_path": book.text_path.relative_to(book.root).as_posix(),
+        "text_digest": book.text_digest,
+        "chapters": [asdict(chapter) for chapter in book.chapters],
+        "spans": [(span.start, span.body, span.end) for span in book.spans],
+        "asides": [asdict(aside) for aside in book.asides],
+        "warnings": book.warnings,
+        "retired": [asdict(chapter) for chapter in book.retired],
+    }
+    return json.dumps(table, ensure_ascii=False)
+
+
+def open_book(root: Path) -> Book:
+    path = root / TABLE
+    if not path.is_file():
+        raise InputError(f"「{root}」还不是一本书的拆文库。请先用 scan 或 analyze 读入原文。")
+    try:
+        table = json.loads(path.read_bytes())
+        if table["format"] > FORMAT:
+            raise InputError(f"「{root}」是更新版本的 chaiwen 建立的，当前版本读不了。请先升级 chaiwen。")
+        return Book(
+            root=root,
+            title=table["title"],
+            text_path=root / table["text_path"],
+            text_digest=table["text_digest"],
+            chapters=tuple(Chapter(**row) for row in table["chapters"]),
+            spans=tuple(Span(*row) for row in table["spans"]),
+            asides=tuple(Aside(**row) for row in table["asides"]),
+            warnings=tuple(table["warnings"]),
+            retired=tuple(Chapter(**row) for row in table["retired"]),
+        )
+    except (OSError, ValueError, KeyError, TypeError):
+        raise InputError(f"章节表「{path}」已损坏。请删除这个文件，再用 scan 重新读入原文。") from None

@@ -1,0 +1,29 @@
+"""What counts as a line, a blank and a sentence end, and how text is measured."""
+
+import hashlib
+import re
+
+BLANKS = " \t\n\u3000\xa0\x00\x1a\x1f\u1680\u202f\u205f\u2060\ufeff" + "".join(map(chr, range(0x2000, 0x200E)))
+"""White space, with the invisible characters that web pages and joined files leave behind."""
+
+STOPS = "。．！？!?…"
+CLOSERS = "”’」』）)】》\"'"
+SENTENCE_END = re.compile(rf"(?:[{STOPS}]|\.(?=\s))+[{CLOSERS}]*")
+
+_LINE_ENDS = ("\r\n", "\r", "\x0b", "\x0c", "\x1c", "\x1d", "\x1e", "\x85", "\u2028", "\u2029")
+
+
+def normalise(text: str) -> str:
+    """The text without a byte order mark and with one kind of line end."""
+    for line_end in _LINE_ENDS:
+        text = text.replace(line_end, "\n")
+    return text.lstrip("\ufeff")
+
+
+def squeeze(text: str) -> str:
+    return "".join(text.split())
+
+
+def fingerprint(content: str | bytes) -> str:
+    data = content.encode("utf-16-le") if isinstance(content, str) else content  # Several times quicker than UTF-8.
+    return hashlib.sha256(data).hexdigest()[:24]
