@@ -1,0 +1,1 @@
+"""A stand-in for the model, and the real client pointed at it."""
