@@ -1,0 +1,49 @@
+"""Sets up what the tests need, once, and runs them: `python3 scripts/test.py [pytest arguments]`."""
+
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+CLIENT = ROOT / "tests" / "client"
+OLDEST = (3, 11)
+
+
+def install(manifest: Path, folder: Path, *commands: Sequence[object]) -> None:
+    """Run the commands that fill the folder, unless they have already succeeded for this very manifest."""
+    stamp = folder / f".installed-{manifest.name}"
+    if stamp.exists() and stamp.read_bytes() == manifest.read_bytes():
+        return
+    print(f"Installing into {folder}", flush=True)
+    for command in commands:
+        if subprocess.call([str(part) for part in command], cwd=manifest.parent):
+            sys.exit(f"Could not install into {folder}: see the messages above.")
+    shutil.copyfile(manifest, stamp)
+
+
+def main() -> int:
+    if sys.version_info < OLDEST:
+        sys.exit("The tests need Python 3.11 or newer.")
+    npm = shutil.which("npm")
+    if not npm:
+        sys.exit("The tests drive the real Claude Code, which npm installs. Please install Node.js first.")
+    install(
+        ROOT / "pyproject.toml",
+        VENV,
+        [sys.executable, "-m", "venv", VENV],
+        [PYTHON, "-m", "pip", "install", "--quiet", "--no-user", "--disable-pip-version-check", "-e", ".[dev]"],
+    )
+    install(
+        CLIENT / "package.json",
+        CLIENT / "node_modules",
+        [npm, "install", "--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts=false"],
+    )
+    return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "2", *sys.argv[1:]], cwd=ROOT)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
