@@ -7,7 +7,6 @@ from pathlib import Path
 
 from chaiwen.errors import InputError
 from chaiwen.source.model import Aside, Kind, Paragraph, Span
-from chaiwen.source.paragraphs import paragraphs_of
 from chaiwen.source.text import fingerprint, normalise
 
 __all__ = ["Book", "Chapter", "Paragraph", "open_book"]
@@ -42,15 +41,23 @@ class Book:
     spans: tuple[Span, ...]
     """Where each of `chapters` lies in the text."""
     asides: tuple[Aside, ...]
-    """Front and back matter, volume headings and duplicates."""
+    """Front and back matter, contents pages, volume headings and duplicates."""
     warnings: tuple[str, ...]
     retired: tuple[Chapter, ...] = ()
     """Chapters that a later download lacked. Their numbers are given to no other chapter."""
+    phrases: tuple[str, ...] = ()
+    """Samples of the text, by which another download of this book is recognised."""
+    pattern: str | None = None
+    """The author's rule for headings, which later downloads are split by too."""
+    copy_digest: str | None = None
+    """The fingerprint of the text file when it was last made from originals that are stored."""
 
     def chapter(self, number: int) -> Chapter:
         return self.chapters[self._position(number)]
 
     def paragraphs(self, chapter: Chapter) -> tuple[Paragraph, ...]:
+        from chaiwen.source.paragraphs import paragraphs_of
+
         span = self.spans[self._position(chapter.number)]
         return paragraphs_of(self.whole_text[span.body : span.end])
 
@@ -63,7 +70,7 @@ class Book:
     def whole_text(self) -> str:
         advice = "请用 scan 重新读入这本书（原来的文件或改过的文本都可以），内容没变的章节不会重新分析。"
         try:
-            text = read_text(self.text_path)
+            text = normalise(self.text_path.read_bytes().decode("utf-8", "replace"))
         except OSError:
             raise InputError(f"读不到原文「{self.text_path}」。{advice}") from None
         if text_digest(text) != self.text_digest:
@@ -79,10 +86,6 @@ class Book:
             known = f"第{min(self._positions)}章到第{max(self._positions)}章"
             raise InputError(f"《{self.title}》里没有第{number}章。章号从{known}，完整的章节表可以用 scan 查看。")
         return self._positions[number]
-
-
-def read_text(path: Path) -> str:
-    return normalise(path.read_bytes().decode("utf-8", "replace"))
 
 
 def text_digest(text: str) -> str:
@@ -101,6 +104,9 @@ def table_of(book: Book) -> str:
         "asides": [asdict(aside) for aside in book.asides],
         "warnings": book.warnings,
         "retired": [asdict(chapter) for chapter in book.retired],
+        "phrases": book.phrases,
+        "pattern": book.pattern,
+        "copy_digest": book.copy_digest,
     }
     return json.dumps(table, ensure_ascii=False)
 
@@ -123,6 +129,9 @@ def open_book(root: Path) -> Book:
             asides=tuple(Aside(**row) for row in table["asides"]),
             warnings=tuple(table["warnings"]),
             retired=tuple(Chapter(**row) for row in table["retired"]),
+            phrases=tuple(table.get("phrases", ())),
+            pattern=table.get("pattern"),
+            copy_digest=table.get("copy_digest"),
         )
     except (OSError, ValueError, KeyError, TypeError):
         raise InputError(f"章节表「{path}」已损坏。请删除这个文件，再用 scan 重新读入原文。") from None

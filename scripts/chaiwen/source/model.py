@@ -1,10 +1,11 @@
 """A book as it was read, before a library numbers its chapters."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 Kind = Literal["chapter", "prologue", "extra"]
-AsideKind = Literal["front", "volume", "duplicate", "back"]
+AsideKind = Literal["front", "contents", "volume", "duplicate", "back"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,5 +75,7 @@ class Source:
     title: str
     text: str
     originals: tuple[Original, ...]
-    """Empty for pasted text."""
     outline: Outline
+    path: Path | None
+    """None for pasted text."""
+    pattern: str | None

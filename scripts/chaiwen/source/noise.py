@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from chaiwen.source.numerals import NUMERAL
+from chaiwen.source.vocabulary import NOTICE
+
 _BANNER = re.compile(
     r"https?://|www\.|\w\.(?:com|net|org|cc|cn|la|info)\b|最新章[节節]|[请請][记記]住本[书書站]|本站|[笔筆]趣[阁閣]"
     r"|手[机機](?:用[户戶]|版|端).{0,6}(?:[阅閱][读讀]|[访訪][问問]|[浏瀏][览覽])|[无無][弹彈]窗|加入[书書][签籤架]"
@@ -10,8 +13,12 @@ _BANNER = re.compile(
     re.IGNORECASE,
 )
 _MARKER = re.compile(
-    r"\W*(?:(?:[上下前后後]一[页頁章]|返?回(?:目[录錄]|首[页頁]|[书書][页頁])|目[录錄]|本章完|未完待[续續]|全[书書文]完)\W*)+"
+    r"\W*+(?:(?:[上下前后後]一[页頁章]|返?回(?:目[录錄]|首[页頁]|[书書][页頁])|目[录錄]|本章完|未完待[续續]|全[书書文]完)\W*)+"
 )
+_FURNITURE = re.compile(
+    rf"[-=_─━]{{4,}}|第{NUMERAL}[章回]\s[^。]{{0,40}}|!\[.*\]\(.*\)|\W*第?\s*\d+\s*(?:/\s*\d+\s*)?[页頁]\W*"
+)
+"""Rules, running headers, pictures and page numbers."""
 _APPEAL = re.compile(
     r"求.{0,3}(?:月票|推[荐薦]票?|收藏|[订訂][阅閱]|打[赏賞]|追[读讀])|感[谢謝].{0,40}(?:打[赏賞]|月票|盟主)"
 )
@@ -31,10 +38,17 @@ def is_noise(paragraph: str) -> bool:
         return True
     if len(paragraph) > _LONGEST_BANNER or _SPEECH.search(paragraph):
         return False
-    return bool(_MARKER.fullmatch(paragraph) or _BANNER.search(paragraph) or _APPEAL.search(paragraph))
+    return bool(
+        _MARKER.fullmatch(paragraph)
+        or _FURNITURE.fullmatch(paragraph)
+        or _BANNER.search(paragraph)
+        or _APPEAL.search(paragraph)
+    )
 
 
 def story_marks(paragraphs: Sequence[str]) -> list[bool]:
     tail = range(max(len(paragraphs) - _LONGEST_NOTE, len(paragraphs) // 2), len(paragraphs))
-    note = next((index for index in tail if _NOTE_OPENING.match(paragraphs[index])), len(paragraphs))
+    notes = [index for index in tail if _NOTE_OPENING.match(paragraphs[index])]
+    notices = [index for index, paragraph in enumerate(paragraphs) if NOTICE.fullmatch(paragraph)]
+    note = min(notes + notices, default=len(paragraphs))
     return [index < note and not is_noise(paragraph) for index, paragraph in enumerate(paragraphs)]

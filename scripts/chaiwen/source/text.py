@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 
 BLANKS = " \t\n\u3000\xa0\x00\x1a\x1f\u1680\u202f\u205f\u2060\ufeff" + "".join(map(chr, range(0x2000, 0x200E)))
 """White space, with the invisible characters that web pages and joined files leave behind."""
@@ -27,3 +28,22 @@ def squeeze(text: str) -> str:
 def fingerprint(content: str | bytes) -> str:
     data = content.encode("utf-16-le") if isinstance(content, str) else content  # Several times quicker than UTF-8.
     return hashlib.sha256(data).hexdigest()[:24]
+
+
+class Lines:
+    """Line numbers of offsets, counted on from the last one asked for."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._offset, self._line = text, 0, 1
+
+    def at(self, offset: int) -> int:
+        if offset < self._offset:
+            self._offset, self._line = 0, 1
+        self._line += self._text.count("\n", self._offset, offset)
+        self._offset = offset
+        return self._line
+
+
+def some(items: Sequence[str], most: int = 5) -> str:
+    """The first few items, as a list in a message."""
+    return "、".join(items[:most]) + (f" 等 {len(items)} 处" if len(items) > most else "")

@@ -1,0 +1,97 @@
+"""Chapters that a download holds twice, and headings that come again on every page."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from chaiwen.source.heading import Heading, in_order
+from chaiwen.source.model import AsideKind
+from chaiwen.source.text import squeeze
+
+_STUB = 300
+"""Under a heading that is found again over a whole chapter, this much is a synopsis or a failed download."""
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A heading and the text under it."""
+
+    heading: Heading
+    end: int
+    aside: AsideKind | None = None
+    rejoined: bool = False
+    """The heading comes again inside it."""
+
+    @property
+    def length(self) -> int:
+        return self.end - self.heading.end
+
+
+def pieces_of(text: str, headings: Sequence[Heading], end: int, contents: Sequence[Heading]) -> list[Piece]:
+    """A contents page between two chapters is cut out. One with story after it stays where it is."""
+    starts = [heading.start for heading in headings] + [end]
+    pages = {
+        page
+        for page in contents
+        if (index := bisect_left(starts, page.end))
+        and starts[index] - page.end < 100
+        and headings[index - 1].end <= page.start
+    }
+    headings = in_order([*headings, *pages])
+    ends = [heading.start for heading in headings[1:]] + [end]
+    pieces = [Piece(h, stop, "contents" if h in pages else None) for h, stop in zip(headings, ends, strict=True)]
+    return _rejoined(_with_copies_marked(text, pieces))
+
+
+def _with_copies_marked(text: str, pieces: list[Piece]) -> list[Piece]:
+    seen: dict[object, list[int]] = {}
+    for index, piece in enumerate(pieces):
+        heading = piece.heading
+        if heading.role == "volume" or piece.aside:
+            continue
+        earlier = seen.setdefault(heading.label if heading.number is None else heading.number, [])
+        for other in earlier[-30:]:
+            apart = index - other > 1 and pieces[index - 1].heading.label != heading.label
+            if _holds(text, pieces[other], piece, apart):
+                pieces[index] = replace(piece, aside="duplicate")
+                break
+            if _holds(text, piece, pieces[other], apart):
+                pieces[other] = replace(pieces[other], aside="duplicate")
+                earlier.remove(other)
+        if not pieces[index].aside:
+            earlier.append(index)
+    return pieces
+
+
+def _holds(text: str, whole: Piece, part: Piece, apart: bool) -> bool:
+    """Whether `part` adds next to nothing to `whole`. Copies from two sites differ in their banners."""
+    same_title = whole.heading.label == part.heading.label
+    if apart and same_title and whole.heading.title and part.length < min(_STUB, whole.length / 5):
+        return True
+    body, other = text[part.heading.end : part.end], text[whole.heading.end : whole.end]
+    if not same_title:
+        return body.strip() == other.strip() and len(body.strip()) > _STUB
+    lines = body.split()
+    other = squeeze(other)
+    known = set(text[whole.heading.end : whole.end].split())
+    new = sum(len(line) for line in lines if line not in known and (len(lines) > 500 or line not in other))
+    return bool(lines) and new <= min(len(body) / 10, _STUB)
+
+
+def _rejoined(pieces: Sequence[Piece]) -> list[Piece]:
+    kept: list[Piece] = []
+    for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
+        last, heading = kept[-1] if kept else None, piece.heading
+        number_slipped = following and heading.number is not None and following.heading.number == heading.number + 2
+        if (
+            last
+            and not (last.aside or piece.aside or number_slipped)
+            and (last.heading.role, last.heading.label, last.heading.volume)
+            == (heading.role, heading.label, heading.volume)
+            and (heading.number is not None or not heading.mark)
+            and heading.role not in ("volume", "extra")
+        ):
+            kept[-1] = replace(last, end=piece.end, rejoined=True)
+        else:
+            kept.append(piece)
+    return kept

@@ -1,0 +1,25 @@
+"""The words that headings are made of, as regular expressions."""
+
+import re
+
+from chaiwen.source.numerals import NUMERAL
+
+CHAPTER_UNITS = "章回话話"
+SECTION_UNITS = "节節幕折"
+VOLUME_UNITS = "卷部篇集册冊季辑輯"
+
+PROLOGUE = r"楔\s*子|序\s*章|引\s*子|序\s*幕|序\s*曲|引\s*章|序(?![\s：:]*[言号號])|(?i:prologue)"
+ENDING = r"最?[终終]\s*[章回话話]|尾\s*[声聲]|尾章|末章|大?[结結]局|完[结結]章|(?i:epilogue)"
+EXTRA = r"番\s*外[篇卷章]?|外[传傳]|[后後]\s*[记記]|附\s*[录錄]|[后後]日[谈談]|特[别別]篇|完[本结結]感言|跋"
+INTERLUDE = r"[间間]章|幕[间間]|插曲"
+VOLUME = rf"第\s*{NUMERAL}\s*[{VOLUME_UNITS}]分?|卷\s*之?{NUMERAL}"
+UNNUMBERED_VOLUME = r"[上中下][卷部篇册冊]|[终終]卷|正文卷?|(?i:vip)(?:卷|章[节節])|作品相[关關]"
+
+FRONT_MATTER = re.compile(
+    r"\W*(?:目\s*[录錄次]|.{0,4}(?:[简簡]介|介[绍紹]|提要)|文案|封面|扉[页頁]|版[权權].{0,4}|[制製]作.{0,4}|前\s*言|[自代]序|序\s*言"
+    r"|作品相[关關]|(?i:readme|cover|(?:table of )?contents))\W*"
+)
+NOTICE = re.compile(
+    r"\W*(?:(?:上架|三江|新[书書])感言|[请請]假[条條]?|[请請]假一天|[单單]章求票|(?:更新|停更)(?:通知|[说說]明))(?:\W.{0,20})?"
+)
+"""The heading of an author's announcement between two chapters."""
