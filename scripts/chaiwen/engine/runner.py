@@ -25,6 +25,10 @@ class CallFailed(Exception):
     """This call gave no answer: a crash, a time-out, a server error or an empty reply."""
 
 
+class Waiting(Exception):
+    """Nobody will answer this request in this run. Whatever needs its answer waits too, and the rest goes on."""
+
+
 class Runner(Protocol):
     async def answer(self, request: Request) -> Reply:
-        """Raises `CallFailed` if this call went wrong, and `Halt` if no other call would fare better."""
+        """Raises `CallFailed` if this call went wrong, `Halt` if no other call would fare better, or `Waiting`."""

@@ -1,18 +1,21 @@
 """Atomic writes, legal names and the one-writer lock."""
 
 import hashlib
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from pathvalidate import sanitize_filename
 
-from chaiwen.errors import ChaiwenError
+from chaiwen.errors import ChaiwenError, InputError
 
 STATE = ".chaiwen"
 """The folder inside a library that holds everything not meant for reading."""
+STATE_FORMAT = 1
 
 
 def digest(text: str) -> str:
@@ -36,6 +39,24 @@ def write_atomic(path: Path, content: str | bytes) -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_state(path: Path, state: dict[str, Any]) -> None:
+    write_atomic(path, json.dumps({"format": STATE_FORMAT, **state}, ensure_ascii=False, indent=1))
+
+
+def read_state(path: Path) -> dict[str, Any]:
+    """What `write_state` stored there, or nothing if there is no such file."""
+    try:
+        state: dict[str, Any] = json.loads(path.read_bytes())
+        newer = state["format"] > STATE_FORMAT
+    except FileNotFoundError:
+        return {}
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"记录文件「{path}」已损坏。删除它再运行一次，只有它对应的那一步会重做。") from None
+    if newer:
+        raise InputError(f"「{path}」是更新版本的 chaiwen 写的，当前版本读不了。请先升级 chaiwen。")
+    return state
 
 
 @contextmanager

@@ -1,0 +1,49 @@
+"""`scan`: everything that needs no model."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from chaiwen.cli.common import book_arguments, echo_json, json_option, read_source
+from chaiwen.cli.messages import about_book, price
+
+_ROWS_AT_EACH_END = 5
+
+
+@click.command()
+@book_arguments
+@json_option
+def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None, as_json: bool) -> None:
+    """备份原文，切分章节，估算费用。不调用模型。"""
+    from chaiwen.engine.quote import quote
+    from chaiwen.engine.status import write_progress
+    from chaiwen.engine.tally import Tally
+    from chaiwen.library.files import writing
+    from chaiwen.library.intake import take_in
+    from chaiwen.stages.packets import spread
+    from chaiwen.stages.style_figures import measure
+
+    source, root = read_source(path, out, encoding, pattern)
+    with writing(root):
+        book = take_in(source, root)
+        if (root / "章节").exists():
+            from chaiwen.engine.desk import Orders
+            from chaiwen.engine.work import work
+
+            write_progress(book, work(book, Orders(writes=False)))
+        else:  # Nothing is analysed yet, so there is no need to walk the graph.
+            write_progress(book, Tally())
+    cost, figures = quote(book), measure(map(book.paragraphs, spread(book.chapters, 100)))
+    if as_json:
+        rows = [asdict(chapter) for chapter in book.chapters]
+        facts = {"title": book.title, "dir": str(root), "chapters": rows, "warnings": book.warnings}
+        echo_json(facts | {"statistics": asdict(figures), "quote": asdict(cost)})
+        return
+    lines = [f"  第{chapter.number}章 {chapter.title}（{chapter.chars} 字）" for chapter in book.chapters]
+    if len(lines) > 3 * _ROWS_AT_EACH_END:
+        lines[_ROWS_AT_EACH_END:-_ROWS_AT_EACH_END] = ["  ……"]
+    click.echo("\n".join([*about_book(book), *lines]))
+    lengths = f"平均每句 {figures.sentence_length:.0f} 字，每段 {figures.paragraph_length:.0f} 字"
+    click.echo(f"{lengths}，对话占 {figures.speech:.0%}。")
+    click.echo(f"按 API 标价粗估：只拆黄金三章{price(cost.preview)}；完整拆解{price(cost.full)}。")

@@ -1,0 +1,82 @@
+"""`next` and `submit`, for whoever answers jobs one at a time."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from chaiwen.cli.common import PATH, echo_json, full_option, json_option, library_argument
+from chaiwen.cli.messages import outcome
+from chaiwen.errors import ChaiwenError, InputError
+from chaiwen.stages.job import PREVIEW_STAGES, STAGES
+
+
+@click.command("next")
+@library_argument
+@full_option
+@click.option("--count", type=click.IntRange(1), default=1, help="最多领几项互不依赖的任务。", show_default=True)
+@click.option("--retry", is_flag=True, help="把已跳过的任务重新排上。")
+@json_option
+def next_jobs(root: Path, full: bool, count: int, retry: bool, as_json: bool) -> None:
+    """领取下一项任务，由自己来回答。"""
+    from chaiwen.engine.desk import Orders
+    from chaiwen.engine.serial import hand_out
+    from chaiwen.engine.status import status_of
+    from chaiwen.engine.work import work
+    from chaiwen.library.book import open_book
+    from chaiwen.library.files import writing
+
+    stages = list(STAGES if full else PREVIEW_STAGES)
+    book = open_book(root)
+    with writing(root):
+        tally = work(book, Orders(stages=stages, retry_skipped=retry))
+        ready = sorted((w for w in tally.waiting if w[0].stage in stages), key=lambda w: stages.index(w[0].stage))
+        handed = [(job, request, hand_out(root, request)) for job, request in ready[:count]]
+    status = status_of(book, tally)
+    if as_json:
+        jobs = [
+            {"id": job.id, "label": job.label, "agent": job.agent, "model": request.model, "attempt": request.attempt}
+            | {name: str(path) for name, path in asdict(files).items()}
+            for job, request, files in handed
+        ]
+        echo_json({"state": status.state, "jobs": jobs})
+    elif not handed:
+        click.echo("\n".join(["没有待答的任务了。", *outcome(book, status)]))
+    else:
+        for job, _, files in handed:
+            click.echo(f"任务 {job.id}（{job.label}）\n要求：{files.prompt}\n材料：{files.packet}")
+            click.echo(f"把回答写入：{files.answer}\n然后运行：submit DIR {job.id}")
+    if not handed and status.failures:
+        raise SystemExit(1)
+
+
+@click.command()
+@library_argument
+@click.argument("job_id", metavar="JOB")
+@click.argument("file", metavar="[FILE]", type=PATH, required=False)
+def submit(root: Path, job_id: str, file: Path | None) -> None:
+    """交回一项任务的回答。FILE 默认是 next 指定的文件，- 表示标准输入。"""
+    from chaiwen.engine.desk import Orders
+    from chaiwen.engine.serial import Submission, answer_path
+    from chaiwen.engine.work import work
+    from chaiwen.library.book import open_book
+    from chaiwen.library.files import writing
+    from chaiwen.source.decoding import decode
+
+    book, path = open_book(root), file or answer_path(root, job_id)
+    if path != Path("-") and not path.is_file():
+        raise InputError(f"找不到回答文件「{path}」。请先把回答写进去。")
+    data = sys.stdin.buffer.read() if path == Path("-") else path.read_bytes()
+    submission = Submission(root, job_id, decode(data, path.name))
+    with writing(root):
+        last = work(book, Orders(submission)).latest.get(job_id)
+    if last is None:
+        raise InputError(f"现在没有等待回答的任务「{job_id}」：它没领过、已经答过，或材料变了。请运行 next 重新领取。")
+    if file is None:
+        path.unlink()
+    if last.faults:
+        raise ChaiwenError(
+            "\n".join(["回答没有通过检查：", *(f"- {fault}" for fault in last.faults), "请运行 next 继续。"])
+        )
+    click.echo(f"已收下 {job_id}。请运行 next 继续。")

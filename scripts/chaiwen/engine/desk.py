@@ -1,0 +1,133 @@
+"""Where every job is asked: a stored answer if one stands, else the runner, the check and the retries."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Mapping
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from chaiwen.engine import retries
+from chaiwen.engine.runner import CallFailed, Request, Runner, Waiting
+from chaiwen.engine.tally import Tally
+from chaiwen.errors import Halt
+from chaiwen.library.book import Book
+from chaiwen.library.results import Attempt, Results
+from chaiwen.library.shelf import Shelf
+from chaiwen.stages.job import STAGES, Faults, Job
+from chaiwen.stages.pages import Page
+
+T = TypeVar("T")
+
+MOST_SKIPS_IN_A_ROW = 6
+"""So many new failures with no success between them are the model's fault or the service's, and not the chapters'."""
+
+
+@dataclass(frozen=True)
+class Orders:
+    runner: Runner | None = None
+    """Without one, jobs that lack an answer wait."""
+    stages: Collection[str] = tuple(STAGES)
+    """Jobs of other stages wait."""
+    retry_skipped: bool = False
+    writes: bool = True
+    window: int = 1
+    """Chapters in hand at once. Keeping the rest out of the runner's queue lets retries and later stages go first."""
+    on_change: Callable[[Tally], None] = lambda tally: None
+
+
+@dataclass(frozen=True)
+class Accepted(Generic[T]):
+    value: T
+    mark: str
+
+
+async def settle(*awaitables: Awaitable[object]) -> None:
+    """Lets all of them go as far as they can, and only then passes on that one is waiting."""
+
+    async def waits(awaitable: Awaitable[object]) -> bool:
+        with suppress(Waiting):
+            await awaitable
+            return False
+        return True
+
+    if any(await asyncio.gather(*map(waits, awaitables))):
+        raise Waiting
+
+
+async def together(*awaitables: Awaitable[T]) -> list[T]:
+    futures = [asyncio.ensure_future(awaitable) for awaitable in awaitables]
+    await settle(*futures)
+    return [future.result() for future in futures]
+
+
+class Desk:
+    def __init__(self, book: Book, orders: Orders) -> None:
+        self.book, self.orders, self.tally = book, orders, Tally()
+        self.results, self.shelf = Results(book.root), Shelf(book.root)
+        self._window = asyncio.Semaphore(orders.window)
+        self._skips_in_a_row = 0
+
+    async def ask(self, job: Job[T] | None) -> T | None:
+        """The job's result, or None if it was skipped or there was nothing to ask. Raises `Waiting`."""
+        if job is None:
+            return None
+        self.tally.met[job.stage] += 1
+        accepted = await self.answer(job)
+        self.tally.done[job.stage] += accepted is not None
+        self.orders.on_change(self.tally)
+        return accepted.value if accepted else None
+
+    async def answer(self, job: Job[T], afresh: bool = False) -> Accepted[T] | None:
+        attempts = [] if afresh else self.results.attempts(job.id, job.basis)
+        if attempts and attempts[-1].outcome == "accepted":
+            with suppress(Faults):  # An answer that cites what a corrected summary no longer has is asked again.
+                return Accepted(job.accept(attempts[-1].answer), retries.mark(attempts))
+            attempts = []
+        skipped_before = retries.next_request(job, attempts) is None
+        if skipped_before and self.orders.retry_skipped and job.stage in self.orders.stages:
+            attempts = []
+            self.results.discard(job.id)
+        async with self._window if job.stage == "2" else nullcontext():
+            while request := retries.next_request(job, attempts):
+                attempt, value = await self._attempt(job, request)
+                attempts.append(attempt)
+                self.tally.latest[job.id] = attempt
+                self.results.save(job.id, job.basis, attempts)
+                if value is not None:
+                    self._skips_in_a_row = 0
+                    return Accepted(value, retries.mark(attempts))
+            self.tally.failures.append(failure := retries.failure(job, attempts))
+            self._skips_in_a_row += not skipped_before
+            if self._skips_in_a_row == MOST_SKIPS_IN_A_ROW:
+                self.tally.halt = (
+                    f"连续 {MOST_SKIPS_IN_A_ROW} 项任务重试后仍然失败（最近一次：{failure.reason}），"
+                    "为免白花钱，先停下了。请检查 Claude Code 所用的模型和服务是否正常，再重新运行。"
+                )
+        return None
+
+    async def _attempt(self, job: Job[T], request: Request) -> tuple[Attempt, T | None]:
+        try:
+            if not self.orders.runner or self.tally.halt or job.stage not in self.orders.stages:
+                raise Waiting
+            reply = await self.orders.runner.answer(request)
+        except CallFailed as error:
+            return Attempt(request.model, "call_failed", faults=(str(error),)), None
+        except (Halt, Waiting) as stop:
+            self.tally.halt = self.tally.halt or str(stop)
+            self.tally.waiting.append((job, request))
+            raise Waiting from None
+        self.tally.usd += reply.usd
+        try:
+            return Attempt(request.model, "accepted", reply.text, usd=reply.usd), job.accept(reply.text)
+        except Faults as error:
+            return Attempt(request.model, "check_failed", reply.text, error.faults, reply.usd), None
+
+    def publish(self, group: str, pages: Mapping[str, Page], basis: str = "", clear: bool = True) -> None:
+        if self.orders.writes:
+            self.shelf.publish(group, {name: page.render() for name, page in pages.items()}, basis, clear)
+
+    def finish(self, stage: str, pages: Mapping[str, Page]) -> None:
+        """Files from an earlier run are cleared away only by a stage in which nothing failed."""
+        self.publish(f"stage-{stage}", pages, clear=all(failure.stage != stage for failure in self.tally.failures))
+        self.tally.finished.add(stage)
+        self.orders.on_change(self.tally)

@@ -1,0 +1,84 @@
+"""Where the work stands, and its view `_progress.md`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import groupby
+
+from chaiwen.engine.tally import Tally
+from chaiwen.library.book import Book
+from chaiwen.library.shelf import PROGRESS, Shelf
+from chaiwen.stages.job import PREVIEW_STAGES, STAGES, Failure
+from chaiwen.stages.pages import page
+from chaiwen.stages.story import readable
+
+_NOT_YET = "待处理"
+
+
+@dataclass(frozen=True)
+class StageStatus:
+    id: str
+    name: str
+    state: str
+    done: int
+    total: int
+    skipped: int
+
+
+@dataclass(frozen=True)
+class Status:
+    state: str
+    stages: Sequence[StageStatus]
+    blocks: Sequence[tuple[int, int, str]]
+    """Runs of chapters with the same mark: the first, the last and the mark."""
+    failures: Sequence[Failure]
+    last_chapter: str
+    current_stage: str
+    next_step: str
+
+
+def _stage(stage: str, tally: Tally) -> StageStatus:
+    skipped = sum(failure.stage == stage for failure in tally.failures)
+    if stage in tally.finished:
+        state = "有失败" if skipped else "完成"
+    else:
+        state = "未完成" if tally.done[stage] or skipped else "未开始"
+    return StageStatus(stage, STAGES[stage], state, tally.done[stage], tally.met[stage], skipped)
+
+
+def status_of(book: Book, tally: Tally) -> Status:
+    left = [f"Stage {stage} {name}" for stage, name in STAGES.items() if stage not in tally.finished]
+    if not left:
+        state = "completed_with_errors" if tally.failures else "completed"
+    elif tally.finished == set(PREVIEW_STAGES) and tally.done["1"] and not tally.marks:
+        state = "paused_after_stage1"
+    else:
+        state = "pending"
+    numbers = [chapter.number for chapter in readable(book)]
+    runs = ((mark, list(run)) for mark, run in groupby(numbers, lambda number: tally.marks.get(number, _NOT_YET)))
+    blocks = [(run[0], run[-1], mark) for mark, run in runs]
+    return Status(
+        state=state,
+        stages=[_stage(stage, tally) for stage in STAGES],
+        blocks=blocks,
+        failures=tally.failures_in_order,
+        last_chapter=next((f"第{last}章" for _, last, mark in reversed(blocks) if mark != _NOT_YET), "无"),
+        current_stage=left[0] if left else "已结束",
+        next_step=left[0] if left else "重新运行以补做失败项" if tally.failures else "无",
+    )
+
+
+def write_progress(book: Book, tally: Tally) -> None:
+    path = book.root / PROGRESS
+    earlier = re.search(r"开始：(\d{4}-\d\d-\d\d)", path.read_text("utf-8", "replace")) if path.exists() else None
+    view = page(
+        "progress",
+        book=book,
+        folder=book.root.resolve().name,
+        started=earlier[1] if earlier else date.today(),
+        status=status_of(book, tally),
+        quality=tally.quality,
+        cast=tally.cast,
+    )
+    Shelf(book.root).publish("progress", {PROGRESS: view.render()})

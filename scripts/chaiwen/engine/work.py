@@ -1,0 +1,46 @@
+"""One walk through a library's job graph."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+from chaiwen.engine.desk import Desk, Orders
+from chaiwen.engine.graph import Graph
+from chaiwen.engine.status import write_progress
+from chaiwen.engine.tally import Tally
+from chaiwen.errors import InputError
+from chaiwen.library.book import Book
+
+_PROGRESS_EVERY = 5.0
+
+
+def _check_numbering(book: Book) -> None:
+    """A library with this file numbers its summaries by position. Under other numbers they would be misread."""
+    shifted = any(chapter.number != position for position, chapter in enumerate(book.chapters, 1))
+    if shifted and (book.root / "chapter_index.csv").exists():
+        raise InputError(f"「{book.root}」是别的工具建的，章节编号和这里的不一致。请用 --out 另选一个目录。")
+
+
+def work(book: Book, orders: Orders) -> Tally:
+    """If the orders allow writing, the caller holds the library's lock."""
+    _check_numbering(book)
+    due = time.monotonic() + _PROGRESS_EVERY
+
+    def on_change(tally: Tally) -> None:
+        nonlocal due
+        orders.on_change(tally)
+        if orders.writes and orders.runner and time.monotonic() > due:
+            write_progress(book, tally)
+            due = time.monotonic() + _PROGRESS_EVERY
+
+    desk = Desk(book, replace(orders, on_change=on_change))
+
+    async def walk() -> None:
+        await Graph(desk).walk()
+
+    try:
+        asyncio.run(walk())
+    finally:
+        if orders.writes:
+            write_progress(book, desk.tally)
+    return desk.tally

@@ -1,0 +1,132 @@
+"""The analyst's answers: JSON forms whose sentences cite the packet."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationError,
+    ValidationInfo,
+)
+
+from chaiwen.evidence.address import Address, Span, cited, read_span, with_chapters
+from chaiwen.library.files import digest
+from chaiwen.stages.job import Faults, Job, refuse
+from chaiwen.stages.markdown import one_line, unfenced
+from chaiwen.stages.packets import packet
+from chaiwen.stages.pages import Prose
+
+
+def _known(addresses: Iterable[Address], info: ValidationInfo) -> None:
+    known: frozenset[Address] = info.context or frozenset()
+    if strays := [f"[{address}]" for address in addresses if address not in known]:
+        raise ValueError(f"材料里没有地址 {''.join(strays)}")
+
+
+def _prose(text: str, info: ValidationInfo) -> Prose:
+    _known(cited(text), info)
+    return Prose(one_line(text))
+
+
+def _has_citation(text: str) -> str:
+    if not cited(text):
+        raise ValueError("缺少出处，句末要有材料里的地址")
+    return text
+
+
+def _points(value: object, info: ValidationInfo) -> Span:
+    if not isinstance(value, str) or not (span := read_span(value)).first.point or not span.last.point:
+        raise ValueError('应是加引号的情节点地址，如 "3.5"')
+    _known(span, info)
+    return span
+
+
+def _point(value: object, info: ValidationInfo) -> Address:
+    return _points(value, info).first
+
+
+Name = Annotated[str, Field(min_length=1, max_length=30), AfterValidator(one_line)]
+Title = Annotated[str, Field(min_length=1, max_length=15), AfterValidator(one_line)]
+Text = Annotated[str, Field(min_length=1, max_length=2000), AfterValidator(_prose)]
+Cited = Annotated[Text, AfterValidator(_has_citation), Field(json_schema_extra={"format": "cited"})]
+PointId = Annotated[
+    Address,
+    PlainValidator(_point, json_schema_input_type=str),
+    PlainSerializer(lambda address: f"[{address}]"),
+    Field(json_schema_extra={"format": "point"}),
+]
+PointRange = Annotated[Span, PlainValidator(_points, json_schema_input_type=str)]
+Score = Annotated[int, Field(ge=1, le=5)]
+
+
+class Form(BaseModel):
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True, defer_build=True)
+
+    def lines(self, *fields: str) -> list[str]:
+        """The answer, or some fields of it, as lines for a later packet. An item of a list is a line."""
+        values = self.model_dump(mode="json", include=set(fields) or None, exclude_none=True)
+        return [
+            f"{name}：{item if isinstance(item, str) else json.dumps(item, ensure_ascii=False, separators=(',', ':'))}"
+            for name, value in values.items()
+            for item in (value if isinstance(value, list) else [value])
+        ]
+
+
+F = TypeVar("F", bound=Form)
+
+_MESSAGES = {
+    "missing": "缺少这一项",
+    "string_too_short": "不能为空",
+    "string_too_long": "最多 {max_length} 字",
+    "too_short": "至少 {min_length} 条",
+    "too_long": "最多 {max_length} 条",
+    "literal_error": "只能是 {expected}",
+    "greater_than_equal": "不能小于 {ge}",
+    "less_than_equal": "不能大于 {le}",
+    "json_invalid": "不是完整、合法的 JSON（{error}）",
+    "value_error": "{error}",
+}
+
+
+def _fault(error: Mapping[str, Any]) -> str:
+    message = _MESSAGES.get(error["type"], "值的类型不对").format_map(error.get("ctx", {})).replace(" or ", ", ")
+    return f"{'.'.join(map(str, error['loc'])) or '回答'}：{message}"
+
+
+def read_form(form: type[F], answer: str, known: frozenset[Address] = frozenset()) -> F:
+    try:
+        return form.model_validate_json(unfenced(answer), context=known)
+    except ValidationError as error:
+        raise Faults(map(_fault, error.errors())) from None
+
+
+def form_job(
+    job_id: str,
+    stage: str,
+    label: str,
+    form: type[F],
+    sections: dict[str, list[str]],
+    citable: Iterable[Address],
+    check: Callable[[F], Iterator[str]] | None = None,
+    basis: str | None = None,
+) -> Job[F]:
+    """A job for the analyst. It may cite whole chapters of `citable`, and those finer addresses that its packet shows.
+
+    Without a `basis`, any change to the packet makes it a new question.
+    """
+    text = packet(job_id, sections)
+
+    def accept(answer: str) -> F:
+        shown = set(cited(text))
+        known = frozenset(a for a in with_chapters(citable) if a in shown or not a.place)
+        filled = read_form(form, answer, known)
+        refuse(check(filled) if check else ())
+        return filled
+
+    return Job(job_id, stage, label, text, accept, digest(basis or text))

@@ -1,0 +1,89 @@
+"""Stage 5: the report and the full synopsis. The model adds conclusions; what earlier stages said, code copies."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Literal, get_args
+
+from pydantic import Field
+
+from chaiwen.library.book import Book
+from chaiwen.stages.cast import Person
+from chaiwen.stages.forms import Cited, Form, Name, Text, form_job
+from chaiwen.stages.framework import framework_lines
+from chaiwen.stages.job import Failure, Job
+from chaiwen.stages.opening import Preview
+from chaiwen.stages.outline import Outline, book_lines
+from chaiwen.stages.packets import within
+from chaiwen.stages.pages import Page, page
+from chaiwen.stages.profiles import Profile
+from chaiwen.stages.setting import Setting
+from chaiwen.stages.story import Story
+from chaiwen.stages.structure import Structure
+
+TechniqueKind = Literal["一笔两用", "延迟揭示", "视角欺骗", "对比锚点", "行为循环", "身体反应替代心理描写", "跨章回扣"]
+
+
+class Finding(Form):
+    title: Name
+    detail: Cited
+
+
+class Technique(Form):
+    kind: TechniqueKind
+    example: Cited
+    use: Text
+
+
+class Report(Form):
+    synopsis: Annotated[list[Cited], Field(min_length=1)]
+    findings: Annotated[list[Finding], Field(min_length=1)]
+    techniques: list[Technique]
+    cast: Text
+    borrow: list[Finding]
+    avoid: list[Finding]
+    uncertain: list[Text]
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the stages before the report found. A part is None if its job was skipped."""
+
+    book: Book
+    story: Story
+    outline: Outline | None
+    preview: Preview | None
+    structure: Structure | None
+    setting: Setting | None
+    profiles: Mapping[Person, Profile]
+
+
+def report_job(found: Findings) -> Job[Report]:
+    story, structure = found.story, found.structure
+    sections = {"书": book_lines(found.book, found.outline)}
+    if structure:
+        sections |= {
+            "全书框架": framework_lines(structure.framework),
+            "剧情单元": structure.plot.unit_lines(16_000),
+            "节奏": within(4_000, structure.rhythm.lines("curve", "threads", "gaps")) if structure.rhythm else [],
+            "情绪": within(2_500, structure.emotion.lines("needs", "tropes")) if structure.emotion else [],
+        }
+    sections |= {
+        "金手指": within(1_000, found.setting.lines("edge")) if found.setting else [],
+        "人物": within(3_000, (f"{person.line}{p.arc} {p.craft}" for person, p in found.profiles.items())),
+        "各章写法": within(4_000, (f"[{c.number}] {s.formula.technique}" for c, s in story.entries)),
+        "情节点": story.point_lines(23_000),
+    }
+    return form_job("report", "5", "拆文报告", Report, sections, story.points)
+
+
+def report_pages(found: Findings, report: Report | None, failures: Sequence[Failure]) -> dict[str, Page]:
+    if report is None:
+        return {}
+    rows = [(chapter, row) for chapter, summary in found.story.entries for row in summary.expansions]
+    usage = [
+        (technique, count, next(pair for pair in rows if pair[1].technique == technique))
+        for technique, count in Counter(row.technique for _, row in rows).most_common(8)
+    ]
+    values = {"report": report, "failures": failures, "usage": usage, "kinds": get_args(TechniqueKind)}
+    return {"拆文报告.md": page("report", **vars(found), **values)}

@@ -1,0 +1,80 @@
+"""The summaries of a run of chapters, as the later stages read them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from chaiwen.evidence.address import Address
+from chaiwen.library.book import Book, Chapter
+from chaiwen.stages.packets import spread, within
+from chaiwen.stages.summary.model import Point, Summary
+
+Preference = Callable[[Point], bool]
+
+
+def _turning(point: Point) -> bool:
+    return point.kind in ("转折点", "解决", "信息揭示", "铺垫")
+
+
+def readable(book: Book) -> list[Chapter]:
+    """A heading with no text under it has nothing to analyse."""
+    return [chapter for chapter in book.chapters if chapter.chars]
+
+
+def golden(book: Book) -> list[Chapter]:
+    return ([chapter for chapter in readable(book) if chapter.kind == "chapter"] or readable(book))[:3]
+
+
+def point_line(address: Address, point: Point) -> str:
+    return f"[{address}] {point.kind}·{point.tone} {point.event}"
+
+
+@dataclass(frozen=True)
+class Story:
+    entries: tuple[tuple[Chapter, Summary], ...]
+    """In reading order. A chapter whose summary failed is absent."""
+
+    @cached_property
+    def chapters(self) -> dict[int, Chapter]:
+        return {chapter.number: chapter for chapter, _ in self.entries}
+
+    @cached_property
+    def points(self) -> dict[Address, Point]:
+        return {Address(c.number, point.number): point for c, summary in self.entries for point in summary.points}
+
+    @cached_property
+    def _ranks(self) -> dict[Address, int]:
+        addresses = (Address(c.number, n) for c, s in self.entries for n in (0, *(p.number for p in s.points)))
+        return {address: rank for rank, address in enumerate(addresses)}
+
+    def rank(self, address: Address) -> int:
+        """Where an address stands in reading order, which chapter numbers need not follow."""
+        return self._ranks[address]
+
+    def between(self, first: Address, last: Address) -> list[Address]:
+        return [address for address in self.points if self.rank(first) <= self.rank(address) <= self.rank(last)]
+
+    def stretch(self, addresses: Iterable[Address]) -> list[Chapter]:
+        """The chapters from the earliest address to the latest."""
+        ordered, numbers = sorted(addresses, key=self.rank), list(self.chapters)
+        first, last = numbers.index(ordered[0].chapter), numbers.index(ordered[-1].chapter)
+        return [self.chapters[number] for number in numbers[first : last + 1]]
+
+    def synopsis_lines(self, budget: int) -> list[str]:
+        return within(budget, (f"[{c.number}] {c.title}：{s.synopsis}" for c, s in self.entries))
+
+    def choose(self, budget: int, among: Iterable[Address], preferred: Preference = _turning) -> list[Address]:
+        """About as many points as fit: the preferred first, each sort taken evenly from the start to the end."""
+        sizes = {a: len(point_line(a, self.points[a])) + 1 for a in sorted(among, key=self.rank)}
+        chosen: list[Address] = []
+        for wanted in (True, False):
+            tier = [address for address in sizes if preferred(self.points[address]) == wanted]
+            room = max(0, budget - sum(map(sizes.__getitem__, chosen)))
+            chosen += spread(tier, len(tier) * room // max(1, sum(map(sizes.__getitem__, tier))))
+        return sorted(chosen, key=self.rank)
+
+    def point_lines(
+        self, budget: int, among: Iterable[Address] | None = None, preferred: Preference = _turning
+    ) -> list[str]:
+        chosen = self.choose(budget, self.points if among is None else among, preferred)
+        return within(budget, (point_line(address, self.points[address]) for address in chosen))

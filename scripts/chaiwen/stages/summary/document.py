@@ -1,0 +1,108 @@
+"""The summary as a Markdown file. Reading forgives the drift of other tools' files; the checks are separate."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import astuple
+from pathlib import Path
+
+from chaiwen.source.decoding import decode
+from chaiwen.stages.markdown import cells, unescape
+from chaiwen.stages.pages import Page, page
+from chaiwen.stages.summary.fields import names, optional
+from chaiwen.stages.summary.model import FORMULA_LABELS, Expansion, Formula, Mention, Point, Summary
+
+FILE_NAME = re.compile(r"第(\d+)章_摘要\.md")
+_SECTION = re.compile(r"\*\*(概要|关键事件|关键信息与扩写技法|逐章写法公式|出场人物|情节点)[：:]?\*\*[：:]?\s*(.*)")
+_POINT = re.compile(r"P(\d{1,6})\s+(?:\*\*((?:\\.|[^\\])*?)\*\*)?[：:]?\s*(.*)")
+_SPAN = re.compile(r"<!--\s*¶(\d{1,6})(?:-(\d{1,6}))?\s*-->")
+_TAG = re.compile(r"(主题标签|基调)[：:]?\s*([^|]*)")
+_FIELD = re.compile(r"(类型|涉及|地点|物品|时间)[：:]?\s*(.*)")
+_FORMULA = re.compile(r"[-*]\s*\*\*(.+?)\*\*[：:]\s*(.*)")
+_SKIPPED = re.compile(r"（?(\d{1,6})\s*处片段已跳过）?")
+
+
+def summary_name(number: int) -> str:
+    return f"章节/第{number}章_摘要.md"
+
+
+def summary_files(folder: Path) -> list[Path]:
+    """In the order of their chapter numbers."""
+    numbered = ((int(found[1]), path) for path in folder.glob("*.md") if (found := FILE_NAME.fullmatch(path.name)))
+    return [path for _, path in sorted(numbered)]
+
+
+def summary_page(number: int, title: str, summary: Summary) -> Page:
+    formula = list(zip(FORMULA_LABELS, astuple(summary.formula), strict=True))
+    return page("summary", number=number, title=title, summary=summary, formula=formula)
+
+
+def read_file(path: Path) -> str:
+    return decode(path.read_bytes(), path.name)
+
+
+def _table(lines: list[str], width: int) -> Iterator[list[str]]:
+    for line in [line for line in lines if line.startswith("|")][2:]:
+        yield [unescape(cell) for cell in (cells(line.removeprefix("|")) + [""] * width)[:width]]
+
+
+def _point(head: re.Match[str], below: list[str]) -> Point:
+    parts = cells(head[3])
+    has_event = len(parts) > 1 and (not parts[1].startswith("涉及") or any(p.startswith("涉及") for p in parts[2:]))
+    event = parts.pop(1) if has_event else ""
+    fields = {found[1]: unescape(found[2]) for part in parts if (found := _FIELD.fullmatch(part))}
+    tags = dict(_TAG.findall("|".join(parts)))
+    span, locator, quote = None, "", []
+    for line in below:
+        if found := _SPAN.fullmatch(line):
+            span = int(found[1]), int(found[2] or found[1])
+        elif line.startswith(("主题标签", "基调：", "基调:")):
+            tags |= dict(_TAG.findall(line))
+            break
+        elif line.startswith("原文定位"):
+            locator = line.removeprefix("原文定位").lstrip("：: ")
+        elif not line.startswith(("---", "<!--")):
+            quote.append(line.removeprefix(">").strip())
+    place, item, time = (optional(fields.get(label, "")) for label in ("地点", "物品", "时间"))
+    theme, tone = (unescape(tags.get(label, "")).strip(" {}") for label in ("主题标签", "基调"))
+    return Point(
+        number=int(head[1]),
+        title=unescape(head[2] or ""),
+        kind=fields.get("类型", "").strip("{}"),
+        event=unescape(event),
+        people=names(fields.get("涉及", "")),
+        place=place,
+        item=item,
+        time=time,
+        theme=theme,
+        tone=tone,
+        span=span,
+        quote=unescape("".join(quote)),
+        locator=unescape(locator),
+    )
+
+
+def read_document(text: str) -> Summary:
+    sections: dict[str, list[str]] = defaultdict(list)
+    points: list[tuple[re.Match[str], list[str]]] = []
+    current: list[str] = []
+    last = ""
+    for line in filter(None, map(str.strip, text.splitlines())):
+        if found := _SECTION.fullmatch(line):
+            current = sections[found[1]]
+            current.append(found[2])
+        elif found := _POINT.fullmatch(line):
+            points.append((found, current := []))
+        else:
+            current.append(line)
+        last = line
+    formula = {found[1]: found[2] for line in sections["逐章写法公式"] if (found := _FORMULA.fullmatch(line))}
+    return Summary(
+        synopsis=unescape("".join(sections["概要"])),
+        events=tuple(unescape(re.sub(r"^(\d+[.、]|-)\s*", "", line)) for line in sections["关键事件"] if line),
+        expansions=tuple(Expansion(*row) for row in _table(sections["关键信息与扩写技法"], 5)),
+        formula=Formula(*(unescape(formula.get(label, "")) for label in FORMULA_LABELS)),
+        cast=tuple(Mention(row[0], row[1], names(row[2]), row[3]) for row in _table(sections["出场人物"], 4)),
+        points=tuple(_point(*point) for point in points),
+        skipped=int(found[1]) if (found := _SKIPPED.fullmatch(last)) else 0,
+    )
