@@ -9,10 +9,14 @@ from chaiwen.source.text import fingerprint
 
 FOLDER = "原文"
 TEXT_NAMES = ("原文.txt", "原文.md")
+_BLOCK = 2**20
 
 
 def holds(path: Path, data: bytes) -> bool:
-    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
+    if not path.is_file() or path.stat().st_size != len(data):
+        return False
+    with path.open("rb") as file:
+        return all(file.read(_BLOCK) == data[start : start + _BLOCK] for start in range(0, len(data), _BLOCK))
 
 
 def write_verified(path: Path, data: bytes) -> None:

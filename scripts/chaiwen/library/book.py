@@ -1,12 +1,12 @@
 """The book that a library holds: its chapter table, and the text of each chapter."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 
 from chaiwen.errors import InputError
-from chaiwen.source.model import Aside, Kind, Paragraph, Span
+from chaiwen.source.model import Aside, Paragraph, Row, Span
 from chaiwen.source.text import fingerprint, normalise
 
 __all__ = ["Book", "Chapter", "Paragraph", "open_book"]
@@ -16,18 +16,9 @@ TABLE = ".chaiwen/book.json"
 
 
 @dataclass(frozen=True, slots=True)
-class Chapter:
+class Chapter(Row):
     number: int
     """The number in file names. Once given, it never changes."""
-    author_number: int | None
-    kind: Kind
-    title: str
-    """Without the 第N章 before it, so it may be empty."""
-    volume: str
-    start_line: int
-    chars: int
-    digest: str
-    """Changes exactly when the chapter's paragraphs do."""
 
 
 @dataclass(frozen=True)
@@ -93,17 +84,21 @@ def text_digest(text: str) -> str:
     return fingerprint(text.rstrip("\n"))
 
 
+def _row(record: Chapter | Aside) -> dict[str, object]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
 def table_of(book: Book) -> str:
     table = {
         "format": FORMAT,
         "title": book.title,
         "text_path": book.text_path.relative_to(book.root).as_posix(),
         "text_digest": book.text_digest,
-        "chapters": [asdict(chapter) for chapter in book.chapters],
+        "chapters": [_row(chapter) for chapter in book.chapters],
         "spans": [(span.start, span.body, span.end) for span in book.spans],
-        "asides": [asdict(aside) for aside in book.asides],
+        "asides": [_row(aside) for aside in book.asides],
         "warnings": book.warnings,
-        "retired": [asdict(chapter) for chapter in book.retired],
+        "retired": [_row(chapter) for chapter in book.retired],
         "phrases": book.phrases,
         "pattern": book.pattern,
         "copy_digest": book.copy_digest,

@@ -1,13 +1,16 @@
 """Give each chapter the number that its files carry, and keep that number from one download to the next."""
 
+import csv
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from itertools import count, pairwise
+from pathlib import Path
 
 from chaiwen.library.book import Chapter
-from chaiwen.source.model import Section
+from chaiwen.source.model import Row, Section
+from chaiwen.source.text import squeeze
 
-_IDENTITIES: tuple[Callable[[Chapter | Section], Hashable], ...] = (
+_IDENTITIES: tuple[Callable[[Row], Hashable], ...] = (
     lambda row: (row.digest, row.author_number, row.title),
     lambda row: row.digest if row.chars else None,
     lambda row: (row.volume, row.author_number, row.title),
@@ -19,7 +22,8 @@ _IDENTITIES: tuple[Callable[[Chapter | Section], Hashable], ...] = (
 """Ways to know a chapter again, the surest first. None means that this way says nothing about the row."""
 
 
-def numbered(sections: Sequence[Section], earlier: Sequence[Chapter]) -> tuple[Chapter, ...]:
+def numbered(sections: Sequence[Section], earlier: Sequence[Chapter], given: Sequence[int] = ()) -> tuple[Chapter, ...]:
+    """`given` holds the numbers that another tool gave the first sections."""
     numbers = _recognised(sections, earlier)
     taken = {chapter.number for chapter in earlier}
 
@@ -28,7 +32,9 @@ def numbered(sections: Sequence[Section], earlier: Sequence[Chapter]) -> tuple[C
             numbers[position] = number
             taken.add(number)
 
-    if _follows_author(sections, earlier):
+    for position, number in enumerate(given):
+        offer(position, number)
+    if not given and _follows_author(sections, earlier):
         for position, section in enumerate(sections):
             offer(position, section.author_number)
     if sections[0].kind == "prologue":
@@ -38,9 +44,21 @@ def numbered(sections: Sequence[Section], earlier: Sequence[Chapter]) -> tuple[C
         if position not in numbers:
             offer(position, next(free))
     return tuple(
-        Chapter(numbers[position], s.author_number, s.kind, s.title, s.volume, s.start_line, s.chars, s.digest)
+        Chapter(s.author_number, s.kind, s.title, s.volume, s.start_line, s.chars, s.digest, numbers[position])
         for position, s in enumerate(sections)
     )
+
+
+def numbers_in_index(root: Path, sections: Sequence[Section]) -> list[int]:
+    """The numbers in another tool's chapter index, if its rows are the first of these sections."""
+    try:
+        with (root / "chapter_index.csv").open(encoding="utf-8-sig", newline="") as file:
+            rows = [(int(row["chapter"]), squeeze(row["title"])) for row in csv.DictReader(file)]
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, csv.Error):
+        return []
+    titles = (squeeze(section.title) for section in sections)
+    alike = all(ours in theirs or theirs in ours for (_, theirs), ours in zip(rows, titles, strict=False))
+    return [number for number, _ in rows] if alike and len(rows) <= len(sections) else []
 
 
 def _recognised(sections: Sequence[Section], earlier: Sequence[Chapter]) -> dict[int, int]:

@@ -1,6 +1,7 @@
 """Find how this book marks its chapters."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +11,7 @@ from chaiwen.source import vocabulary as words
 from chaiwen.source.heading import Clarity, Heading, Rank, in_order, lengths, usual_length
 from chaiwen.source.sequence import backbone, fillers, opening_of, steps_of_one, strays, stretches
 
+_SPOKEN = re.compile("[，！？…”」]")
 _USUAL_CHAPTER = 3_000
 _LONGEST_USUAL = 20_000
 """Divisions that are usually longer than this are volumes, if the book has finer ones."""
@@ -47,32 +49,41 @@ def chapter_headings(text: str, candidates: Sequence[Heading]) -> list[Heading]:
 def _conventions(candidates: Sequence[Heading], end: int) -> Iterator[Convention]:
     forms: dict[str, list[Heading]] = defaultdict(list)
     marks: dict[str, list[Heading]] = defaultdict(list)
-    for heading in candidates:
+    for heading, following in pairwise([*candidates, candidates[-1]] if candidates else []):
         if heading.number is not None and heading.clarity >= Clarity.GLUED:
             forms[heading.form].append(heading)
-        if heading.mark and heading.role in ("numbered", "titled") and heading.clarity >= Clarity.FAIR:
+        if heading.mark and heading.role in ("numbered", "titled") and not _heads_others(heading, following):
             marks[heading.mark].append(heading)
     for members in forms.values():
         alone = [heading for heading in members if heading.clarity >= Clarity.FAIR]
         run = backbone(members)
-        if alone and steps_of_one(unglued := backbone(alone)) >= steps_of_one(run) * 0.6:
-            run = unglued
+        plain = [heading for heading in alone if heading.clarity == Clarity.CLEAR or not _SPOKEN.search(heading.title)]
+        if 0 < len(plain) < len(members) and steps_of_one(surer := backbone(plain)) >= steps_of_one(run) * 0.6:
+            run = surer  # The doubtful ones must then earn their place as fillers.
         usual = usual_length(run if len(run) >= 3 else in_order(alone or run), end)
-        if _convincing(run, usual, end):
+        if _convincing(run, len(members), usual, end):
             yield Convention(run[0].rank, run, usual, members)
     for members in marks.values():
         if run := _marked_chapters(in_order(members), end):
             yield Convention(Rank.MARKED, run, usual_length(run, end), members)
 
 
-def _convincing(run: Sequence[Heading], usual: float, end: int) -> bool:
+def _heads_others(heading: Heading, following: Heading) -> bool:
+    """A Markdown heading with a deeper title straight under it names the book or a volume."""
+    deeper = following.mark.startswith(heading.mark + "#")
+    return deeper and bool(following.title) and following.start - heading.end < 100
+
+
+def _convincing(run: Sequence[Heading], candidates: int, usual: float, end: int) -> bool:
     if run[0].rank < Rank.BARE and any(heading.clarity >= Clarity.FAIR for heading in run):
         return len(run) > 1 or run[0].clarity == Clarity.CLEAR or run[0].start < 500
     if run[0].role == "volume" and len(run) == 2:
         return usual >= 200 and run[0].start < usual
     in_step = steps_of_one(run) >= max(2, 0.7 * (len(run) - 1))
     spread = max(run[0].start, *lengths(run, end)) <= max(8 * usual, end * 0.4) or (len(run) >= 6 and usual >= 1_000)
-    return in_step and spread and usual >= 100
+    # Lists in the story count too, but in short runs, close together, and all over again.
+    prevails = len({heading.number for heading in run}) >= 10 or len(run) > candidates / 2
+    return in_step and spread and prevails and usual >= (100 if steps_of_one(run) == len(run) - 1 else 400)
 
 
 def _marked_chapters(members: Sequence[Heading], end: int) -> list[Heading]:

@@ -3,7 +3,7 @@
 from chaiwen.errors import InputError
 from chaiwen.source.text import normalise
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "big5hkscs")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs")
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:

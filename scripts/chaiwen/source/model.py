@@ -30,16 +30,22 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
-    """A chapter, a prologue or an extra."""
+class Row:
+    """A chapter, a prologue or an extra, as the chapter table shows it."""
 
     author_number: int | None
     kind: Kind
     title: str
+    """Without the 第N章 before it, so it may be empty."""
     volume: str
     start_line: int
     chars: int
     digest: str
+    """Changes exactly when the chapter's paragraphs do."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section(Row):
     span: Span
 
 

@@ -7,7 +7,7 @@ from chaiwen.source.numerals import NUMERAL
 from chaiwen.source.vocabulary import NOTICE
 
 _BANNER = re.compile(
-    r"https?://|www\.|\w\.(?:com|net|org|cc|cn|la|info)\b|最新章[节節]|[请請][记記]住本[书書站]|本站|[笔筆]趣[阁閣]"
+    r"https?://|www\.|\w\.(?:com|net|org|cc|cn|la|info)\b|最新章[节節]|[请請][记記]住本[书書站]|本站(?:[网網]址|域名|地址|首[发發]|所有|提供|小[说說]|.{0,20}[书書]友)|[笔筆]趣[阁閣]"
     r"|手[机機](?:用[户戶]|版|端).{0,6}(?:[阅閱][读讀]|[访訪][问問]|[浏瀏][览覽])|[无無][弹彈]窗|加入[书書][签籤架]"
     r"|[点點][击擊]下一[页頁]|本章未完|(?:txt|[电電]子[书書]|全本).{0,4}下[载載]|整理校[对對]|(?:[^|]{1,8}\|){4}",
     re.IGNORECASE,

@@ -1,23 +1,14 @@
 """Chapter numbers in the ways that authors write them."""
 
 import re
-from functools import lru_cache
 
 HAN = "零〇○一二两兩三四五六七八九十百千万萬廿卅壹贰貳叁參肆伍陆陸柒捌玖拾佰仟"
 NUMERAL = rf"(?:\d{{1,6}}|[{HAN}][{HAN}0OＯ０]{{0,11}})"
 
-_SPELLINGS = str.maketrans(
-    dict(
-        zip(
-            "〇○0OＯ０两兩萬壹贰貳叁參肆伍陆陸柒捌玖拾佰仟",
-            "零零零零零零二二万一二二三三四五六六七八九十百千",
-            strict=True,
-        )
-    )
-    | {"廿": "二十", "卅": "三十"}
-)
-_BARE_TEN = re.compile("(?<=[百千零])十")
-_CLIPPED = re.compile("(.*[百千])([一二三四五六七八九])")
+_SPELLED = ("零〇○0OＯ０", "一壹", "二两兩贰貳", "三叁參", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖")
+_DIGITS = {character: digit for digit, characters in enumerate(_SPELLED) for character in characters}
+_PLACES = {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1_000, "仟": 1_000, "万": 10_000, "萬": 10_000}
+_TERM = re.compile(f"([^{''.join(_PLACES)}]*)([{''.join(_PLACES)}]|$)")
 _ROMAN = {"I": 1, "V": 5, "X": 10, "L": 50, "C": 100}
 _ENGLISH = (
     "one two three four five six seven eight nine ten "
@@ -35,21 +26,21 @@ def value_of(numeral: str, expected: int | None = None) -> int | None:
         return int(numeral)
     if numeral.isascii():
         return _latin(numeral)
-    spelled = _BARE_TEN.sub("一十", numeral.translate(_SPELLINGS))
-    spoken = _han(spelled)
-    if spoken and expected and (clipped := _CLIPPED.fullmatch(spelled)):
-        return min(spoken, _han("零".join(clipped.groups())) or spoken, key=lambda value: abs(value - expected))
-    return spoken
+    return _han(numeral.replace("廿", "二十").replace("卅", "三十"), expected)
 
 
-@lru_cache(maxsize=4096)
-def _han(numeral: str) -> int | None:
-    import cn2an
-
-    try:
-        return int(cn2an.cn2an(numeral, "normal"))
-    except (ValueError, KeyError, IndexError):
-        return None
+def _han(numeral: str, expected: int | None) -> int | None:
+    total, above = 0, 100_000
+    for digits, place in _TERM.findall(numeral):
+        value = int("".join(str(_DIGITS[digit]) for digit in digits) or bool(place))
+        size = _PLACES.get(place, 1)
+        if size >= above and (digits or place):
+            return None
+        if total and not place and len(digits) == 1:
+            readings = (total + value * above // 10, total + value)
+            return min(readings, key=lambda reading: abs(reading - expected)) if expected else readings[0]
+        total, above = total + (value or bool(place)) * size, size
+    return total
 
 
 def _latin(numeral: str) -> int:

@@ -94,6 +94,6 @@ def _heads_count(following: Piece | None) -> bool:
 def _kind(heading: Heading, volume: str) -> Kind:
     if heading.role == "prologue" or (heading.role == "numbered" and heading.number == 0):
         return "prologue"
-    if heading.role == "extra" or heading.title.startswith("番外") or "番外" in volume or _EXTRA.fullmatch(volume):
+    if heading.role == "extra" or re.match("番外(?!的)", heading.title) or "番外" in volume or _EXTRA.fullmatch(volume):
         return "extra"
     return "chapter"

@@ -37,7 +37,7 @@ def _opening(text: str) -> Heading | None:
         if heading.start < _TOP
         and heading.clarity >= Clarity.FAIR
         and "。" not in top[: heading.start]
-        and (heading.mark or heading.rank != Rank.BARE or not top[: heading.start].strip(BLANKS))
+        and (heading.mark or heading.rank != Rank.BARE or (heading.title and not top[: heading.start].strip(BLANKS)))
     ]
     return min(found, key=lambda heading: (heading.role == "volume", heading.rank > Rank.SECTION), default=None)
 
@@ -55,7 +55,9 @@ def _headed(part: Part, opening: Heading | None, mark: str) -> str:
         return "\n".join(lines)
     if opening or not names or _has_chapters(text):
         return text
-    return f"{mark} {' '.join(part.names[0].split())}\n{text}"
+    name = " ".join(part.names[0].split())
+    first, _, rest = text.lstrip(BLANKS).partition("\n")
+    return f"{mark} {name}\n{rest if squeeze(name).endswith(squeeze(first)) else text}"
 
 
 def _has_chapters(text: str) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from chaiwen.errors import InputError
-from chaiwen.source.candidates import LONGEST_LINE, tidy_title
 from chaiwen.source.heading import Clarity, Heading, Rank
 from chaiwen.source.numerals import NUMERAL, value_of
 from chaiwen.source.text import BLANKS
+from chaiwen.source.wording import LONGEST_LINE, tidy_title
 
 FORM = "pattern"
 

@@ -11,15 +11,18 @@ from chaiwen.source.text import Lines
 
 _LONGEST_USUAL = 40_000
 _LONGEST = 200_000
-_LONGEST_PREFACE = 8_000
-_SHORT_LINE = re.compile(r"^[^\S\n]*(?=\W*\w)([^\s。，“「][^\n。，“「]{0,29})(?<![：:！？…”」])$", re.MULTILINE)
+_LONGEST_BLURB, _LONGEST_PREFACE = 3_000, 8_000
+"""Text before the first heading, where there are very few chapters and where there are more."""
+_SHORT_LINE = re.compile(r"^[^\S\n]*+(?=.{0,9}\w)([^\s。，“「][^\n。，“「]{0,29})(?<![：:！？…”」])$", re.MULTILINE)
 _SHOWN = 12
 
 
 def is_credible(sections: Sequence[Section], asides: Sequence[Aside]) -> bool:
     sizes = [section.chars for section in sections]
     front = sum(aside.chars for aside in asides if aside.kind == "front")
-    return median(sizes) <= _LONGEST_USUAL and max(sizes) <= _LONGEST and front <= max(sum(sizes), _LONGEST_PREFACE)
+    usual = median(sizes)
+    longest_front = _LONGEST_BLURB if len(sizes) <= 3 else max(sum(sizes), _LONGEST_PREFACE)
+    return usual <= _LONGEST_USUAL and max(sizes) <= _LONGEST and front <= longest_front
 
 
 def no_convention(text: str, candidates: Sequence[Heading], pattern: str | None) -> InputError:

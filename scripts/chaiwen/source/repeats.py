@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
 from chaiwen.source.heading import Heading, in_order
 from chaiwen.source.model import AsideKind
@@ -79,19 +80,31 @@ def _holds(text: str, whole: Piece, part: Piece, apart: bool) -> bool:
 
 
 def _rejoined(pieces: Sequence[Piece]) -> list[Piece]:
-    kept: list[Piece] = []
+    """Pages under one heading are one chapter, unless each is as long as a chapter of its own."""
+    groups: list[list[Piece]] = []
     for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
-        last, heading = kept[-1] if kept else None, piece.heading
-        number_slipped = following and heading.number is not None and following.heading.number == heading.number + 2
-        if (
-            last
-            and not (last.aside or piece.aside or number_slipped)
-            and (last.heading.role, last.heading.label, last.heading.volume)
-            == (heading.role, heading.label, heading.volume)
-            and (heading.number is not None or not heading.mark)
-            and heading.role not in ("volume", "extra")
-        ):
-            kept[-1] = replace(last, end=piece.end, rejoined=True)
+        if groups and _continues(groups[-1][-1], piece, following):
+            groups[-1].append(piece)
         else:
-            kept.append(piece)
+            groups.append([piece])
+    usual = median(group[-1].end - group[0].heading.end for group in groups)
+    kept: list[Piece] = []
+    for group in groups:
+        sizes = [piece.length for piece in group]
+        if len(group) == 1 or (min(sizes) > usual * 0.6 and sum(sizes) > usual * 1.6):
+            kept += group
+        else:
+            kept.append(replace(group[0], end=group[-1].end, rejoined=True))
     return kept
+
+
+def _continues(last: Piece, piece: Piece, following: Piece | None) -> bool:
+    one, other = last.heading, piece.heading
+    number_slipped = following and other.number is not None and following.heading.number == other.number + 2
+    return (
+        not (last.aside or piece.aside or number_slipped)
+        and (one.role, one.number, one.volume) == (other.role, other.number, other.volume)
+        and one.label == other.label
+        and (other.number is not None or not other.mark)
+        and other.role not in ("volume", "extra")
+    )

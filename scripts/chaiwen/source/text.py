@@ -11,6 +11,7 @@ STOPS = "。．！？!?…"
 CLOSERS = "”’」』）)】》\"'"
 SENTENCE_END = re.compile(rf"(?:[{STOPS}]|\.(?=\s))+[{CLOSERS}]*")
 
+_BLOCK = 2**18
 _LINE_ENDS = ("\r\n", "\r", "\x0b", "\x0c", "\x1c", "\x1d", "\x1e", "\x85", "\u2028", "\u2029")
 
 
@@ -26,8 +27,12 @@ def squeeze(text: str) -> str:
 
 
 def fingerprint(content: str | bytes) -> str:
-    data = content.encode("utf-16-le") if isinstance(content, str) else content  # Several times quicker than UTF-8.
-    return hashlib.sha256(data).hexdigest()[:24]
+    if isinstance(content, bytes):
+        return hashlib.sha256(content).hexdigest()[:24]
+    digest = hashlib.sha256()
+    for start in range(0, len(content), _BLOCK):
+        digest.update(content[start : start + _BLOCK].encode("utf-16-le"))  # Several times quicker than UTF-8.
+    return digest.hexdigest()[:24]
 
 
 class Lines:

@@ -10,10 +10,15 @@ VOLUME_UNITS = "卷部篇集册冊季辑輯"
 
 PROLOGUE = r"楔\s*子|序\s*章|引\s*子|序\s*幕|序\s*曲|引\s*章|序(?![\s：:]*[言号號])|(?i:prologue)"
 ENDING = r"最?[终終]\s*[章回话話]|尾\s*[声聲]|尾章|末章|大?[结結]局|完[结結]章|(?i:epilogue)"
-EXTRA = r"番\s*外[篇卷章]?|外[传傳]|[后後]\s*[记記]|附\s*[录錄]|[后後]日[谈談]|特[别別]篇|完[本结結]感言|跋"
+EXTRA = (
+    r"番\s*外[篇卷章]?|外[传傳]|[后後]\s*[记記]|附\s*[录錄]"
+    r"|[后後]日[谈談]|特[别別]篇|完[本结結]感言|新[书書][预預]告|[写寫]在最[后後]|跋"
+)
 INTERLUDE = r"[间間]章|幕[间間]|插曲"
 VOLUME = rf"第\s*{NUMERAL}\s*[{VOLUME_UNITS}]分?|卷\s*之?{NUMERAL}"
 UNNUMBERED_VOLUME = r"[上中下][卷部篇册冊]|[终終]卷|正文卷?|(?i:vip)(?:卷|章[节節])|作品相[关關]"
+INITIALS = "楔序引最终終尾末大结結完番外后後附特跋新写寫间間幕插上中下正作"
+"""The first characters of the names above, by which most lines are passed over at once."""
 
 FRONT_MATTER = re.compile(
     r"\W*(?:目\s*[录錄次]|.{0,4}(?:[简簡]介|介[绍紹]|提要)|文案|封面|扉[页頁]|版[权權].{0,4}|[制製]作.{0,4}|前\s*言|[自代]序|序\s*言"

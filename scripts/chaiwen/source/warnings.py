@@ -27,7 +27,13 @@ def warnings_for(
         words = text[start : start + 60].partition("\n")[0].lstrip("# ").split()
         return f"「{' '.join(words)[:24]}」（第 {lines.at(start)} 行）"
 
-    passed_over = [h for h in left_out if h.clarity == Clarity.CLEAR and h.rank < Rank.BARE]
+    numbers = {section.author_number for section in sections}
+    passed_over = [
+        heading
+        for heading in left_out
+        if heading.rank < Rank.BARE
+        and (heading.clarity == Clarity.CLEAR or (heading.clarity and heading.number not in numbers))
+    ]
     findings = {
         "原文有损坏或无法识别的字，显示为“�”：{}。如果影响阅读，请重新下载，或用 --encoding 换一种编码。": [
             f"第 {lines.at(match.start())} 行" for match in _DAMAGE.finditer(text)
@@ -38,7 +44,7 @@ def warnings_for(
         "同一个标题连续出现了几次，已当作分页的页眉并成一章：{}。如果它们其实是不同的章，请把标题改得不一样。": [
             quoted(heading.start) for heading in rejoined
         ],
-        "这些行像标题，但和前后的章号接不上，已当作正文：{}。如果它们确实是标题，请用 --pattern 指定。": [
+        "这些行像标题，但章号或位置和前后对不上，已当作正文：{}。如果它们确实是标题，请用 --pattern 指定。": [
             quoted(heading.start) for heading in passed_over
         ],
         "这些较长的文字不属于任何一章，不会分析：{}。如果它是正文，请在它前面加上章节标题。": [
@@ -89,6 +95,7 @@ def _numbering(sections: Sequence[Section]) -> dict[str, list[str]]:
 
 def _sizes(sections: Sequence[Section]) -> dict[str, list[str]]:
     usual = median(section.chars for section in sections if section.chars)
+    longest = min(_OVERSIZED, max(2.8 * usual, 3_000)) if len(sections) > 2 else _OVERSIZED / 2
     first_with: dict[str, Section] = {}
     same = [_place(s) for s in sections if s.chars and first_with.setdefault(s.digest, s) is not s]
     return {
@@ -99,8 +106,6 @@ def _sizes(sections: Sequence[Section]) -> dict[str, list[str]]:
             f"{_place(s)}{s.chars} 字" for s in sections if 0 < s.chars < usual / 8 and s.kind == "chapter"
         ],
         f"这些章特别长（全书一般每章 {usual:.0f} 字）：{{}}。请确认里面没有漏认的标题。"
-        "过长的章会分几次分析，仍只出一份摘要。": [
-            f"{_place(s)}{s.chars} 字" for s in sections if s.chars > min(_OVERSIZED, max(2.8 * usual, 3_000))
-        ],
+        "过长的章会分几次分析，仍只出一份摘要。": [f"{_place(s)}{s.chars} 字" for s in sections if s.chars > longest],
         "这些章的正文和前面某一章完全相同：{}。可能是下载时串了章，请对照原书确认。": same,
     }

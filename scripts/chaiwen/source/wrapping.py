@@ -3,6 +3,8 @@
 Each chapter is judged alone, so that its paragraphs stay the same when the rest of the book changes.
 """
 
+from itertools import pairwise
+
 from chaiwen.source.text import BLANKS, CLOSERS, STOPS
 
 _ENDINGS = frozenset(STOPS + CLOSERS + "：:.—～~")
@@ -36,7 +38,7 @@ def _wrap_width(filled: list[str]) -> int | None:
     width = inside_clause[len(inside_clause) // 2]
     full = sum(abs(_columns(line) - width) <= _SLACK for line in broken)
     longer = sum(_columns(line) > width + 2 * _SLACK for line in filled)
-    return width if full >= max(enough, len(broken) * 0.6) and longer <= full // 5 else None
+    return width if full >= max(enough, len(broken) / 2) and longer <= full // 5 else None
 
 
 def _indent(line: str) -> int:
@@ -46,6 +48,8 @@ def _indent(line: str) -> int:
 def _rejoined(lines: list[str], width: int) -> list[str]:
     paragraphs: list[list[str]] = []
     margin = min(_indent(line) for line in lines if line.strip(BLANKS))
+    double_spaced = not any(a.strip(BLANKS) and b.strip(BLANKS) for a, b in pairwise(lines))
+    blanks_tell = not double_spaced or all(_indent(line) == margin for line in lines if line.strip(BLANKS))
     full = False
     blank_between = False
     for line in lines:
@@ -54,8 +58,9 @@ def _rejoined(lines: list[str], width: int) -> list[str]:
             blank_between = True
             continue
         last = paragraphs[-1][-1][-1] if paragraphs else ""
-        opens = blank_between or _indent(line) > margin
-        if full and not (opens and last in _ENDINGS):
+        opens = (blank_between and blanks_tell) or _indent(line) > margin
+        broken = bool(paragraphs) and last not in _ENDINGS and len(paragraphs[-1][-1]) >= _NARROWEST
+        if (full and not (opens and last in _ENDINGS)) or (broken and not opens):
             between_words = last.isascii() and bare[0].isascii() and bare[0].isalpha()
             paragraphs[-1].append(" " + bare if between_words else bare)
         else:
