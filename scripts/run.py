@@ -112,7 +112,7 @@ def launch() -> None:
     try:
         from chaiwen.cli import main
 
-        sys.exit(main())
+        main()
     except ModuleNotFoundError as error:
         advice = (
             "请给 CHAIWEN_PYTHON 指定的 Python 装上依赖，或删除这个环境变量" if python else f"请删除「{sys.path[1]}」"

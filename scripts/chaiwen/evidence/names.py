@@ -62,7 +62,16 @@ class Spelling:
         return simplified(self._text)
 
     def of(self, word: str) -> str | None:
+        """A full name also counts when the text gives it in halves, as in 姓卞，名叫阿橹."""
         if word in self._text:
             return word
-        start = self._simplified.find(simplified(word))
-        return self._text[start : start + len(word)] if start >= 0 else None
+        simple = simplified(word)
+        if (start := self._simplified.find(simple)) >= 0:
+            return self._text[start : start + len(word)]
+        for cut in (1, 2):
+            introduction = (
+                f"姓({re.escape(simple[:cut])})[^。]{{0,12}}?[名叫唤号字讳][^。]{{0,5}}?({re.escape(simple[cut:])})"
+            )
+            if simple[cut:] and (found := re.search(introduction, self._simplified)):
+                return "".join(self._text[slice(*found.span(half))] for half in (1, 2))
+        return None

@@ -60,7 +60,9 @@ class Shelf:
                 return {name: wanted}
             else:
                 kept = {name: before[name]} if name in before else {}
-                return kept | self._place(name.removesuffix(".md") + BESIDE, text, before)
+                beside = name.removesuffix(".md") + BESIDE
+                offered = before.get(beside) == wanted  # If it is gone, the author has dealt with it.
+                return kept | ({beside: wanted} if offered else self._place(beside, text, before))
         if found != wanted:
             write_atomic(path, text)
         return {name: wanted}

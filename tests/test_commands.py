@@ -1,0 +1,148 @@
+"""The commands that call no model."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from chaiwen.cli import main
+from making import analyse, assert_full_library, chapter_text, readable_files, shelve, write_book
+from standin.answers import answer
+from standin.server import NONSENSE
+
+
+@pytest.fixture
+def chaiwen(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["chaiwen", *map(str, args)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        return end.value.code, "".join(capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def root(tmp_path):
+    return shelve(write_book(tmp_path, chapters=11)).root
+
+
+@pytest.fixture
+def finished(tmp_path):
+    analyse(book := shelve(write_book(tmp_path, chapters=11)))
+    return book.root
+
+
+def test_scan_backs_up_and_writes_the_boundary_table(chaiwen, tmp_path):
+    book = write_book(tmp_path)
+    code, out = chaiwen("scan", book, "--json")
+    found, library = json.loads(out), tmp_path / "拆文库" / "渡 口"
+    assert code == 0
+    assert (library / "原文" / "原文.txt").read_bytes() == book.read_bytes()
+    assert [(row["number"], row["start_line"]) for row in found["chapters"]] == [(n + 1, 31 * n + 1) for n in range(5)]
+    assert 0 < found["quote"]["preview"]["usd"] < found["quote"]["full"]["usd"]
+    progress, second = readable_files(library)["_progress.md"], found["chapters"][1]
+    assert "- schema_version: 2\n" in progress
+    assert f"| 2 | {second['title']} | 32 | {len(''.join(chapter_text(2).splitlines()[1:]))} |" in progress
+
+
+def test_scanning_again_keeps_the_progress(chaiwen, finished):
+    assert chaiwen("scan", finished)[0] == 0
+    assert_full_library(finished, chapters=11)
+
+
+def test_slice(chaiwen, root):
+    assert chaiwen("slice", root, 2) == (0, chapter_text(2))
+    assert chaiwen("slice", root, 2, "--numbered")[1].splitlines()[2] == f"¶3 {chapter_text(2).splitlines()[3]}"
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        ("scan", "没有.txt"),
+        ("status", "没有"),
+        ("next", "没有"),
+        ("merge", "没有"),
+        ("check", "没有.md"),
+        ("slice", "拆文 库", 12),
+    ],
+)
+def test_unusable_input_gets_a_message_and_creates_nothing(args, chaiwen, root, tmp_path):
+    before = set(tmp_path.rglob("*"))
+    code, out = chaiwen(*args)
+    assert code == 2
+    assert "没有" in out
+    assert set(tmp_path.rglob("*")) == before
+
+
+def test_merge_is_lossless_and_in_numerical_order(chaiwen, finished):
+    assert chaiwen("merge", finished)[0] == 0
+    files = readable_files(finished)
+    assert files["_章节摘要汇总.md"] == "".join(f"{files[f'章节/第{n}章_摘要.md']}\n" for n in range(1, 12))
+
+
+def test_a_merge_that_fails_its_check_leaves_no_file(chaiwen, finished):
+    chaiwen("merge", finished)
+    (finished / "章节" / "第4章_摘要.md").write_text("P1 **没有概要**\n", encoding="utf-8")
+    code, out = chaiwen("merge", finished)
+    assert code == 1
+    assert "第4章_摘要.md" in out
+    assert not (finished / "_章节摘要汇总.md").exists()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
+def test_check_compares_with_the_source_only_inside_a_library(encoding, chaiwen, finished, tmp_path):
+    assert chaiwen("check", finished / "章节" / "*_摘要.md")[0] == 0
+    inside, outside = finished / "章节" / "第2章_摘要.md", tmp_path / "第2章_摘要.md"
+    text = re.sub("涉及...", "涉及路不平", inside.read_text("utf-8"), count=1)
+    for path in (inside, outside):
+        path.write_text(text, encoding=encoding, newline="\r\n")
+    code, out = chaiwen("check", inside, outside, "--json")
+    assert code == 1
+    assert [row["faults"] for row in json.loads(out)] == [["人名「路不平」没有在本章原文里出现"], []]
+
+
+def take(chaiwen, root, *options):
+    return json.loads(chaiwen("next", root, "--json", *options)[1])
+
+
+def submit(chaiwen, root, job, text=None):
+    Path(job["answer"]).write_text(text or answer(Path(job["packet"]).read_text("utf-8")), encoding="utf-8")
+    return chaiwen("submit", root, job["id"])
+
+
+def test_next_and_submit_stop_after_stage_1_and_then_make_a_full_library(chaiwen, tmp_path):
+    root = shelve(write_book(tmp_path, chapters=4)).root
+    for options, state in (((), "paused_after_stage1"), (("--full", "--count", 8), "completed")):
+        while (found := take(chaiwen, root, *options))["jobs"]:
+            assert [submit(chaiwen, root, job)[0] for job in found["jobs"]] == [0] * len(found["jobs"])
+        assert found["state"] == state
+    assert_full_library(root, chapters=4)
+
+
+def test_a_refused_answer_comes_back_once_with_its_faults(chaiwen, root):
+    (job,) = take(chaiwen, root)["jobs"]
+    code, out = submit(chaiwen, root, job, NONSENSE)
+    assert code == 1
+    assert "JSON" in out
+    (again,) = take(chaiwen, root)["jobs"]
+    assert (again["id"], again["attempt"]) == (job["id"], 2)
+    assert "没有通过检查" in Path(again["packet"]).read_text("utf-8")
+    submit(chaiwen, root, again, NONSENSE)
+    assert take(chaiwen, root)["jobs"][0]["id"] != job["id"]
+    (retried,) = take(chaiwen, root, "--retry")["jobs"]
+    assert (retried["id"], submit(chaiwen, root, retried)[0]) == (job["id"], 0)
+
+
+def test_an_answer_to_a_packet_that_has_changed_is_not_taken(chaiwen, root, tmp_path):
+    job = take(chaiwen, root, "--count", 2)["jobs"][1]
+    source = tmp_path / "渡 口.txt"
+    source.write_text(source.read_text("utf-8").replace(chapter_text(1).splitlines()[1], "改过了。"), encoding="utf-8")
+    shelve(source)
+    code, out = submit(chaiwen, root, job)
+    assert (job["id"], code) == ("opening-1", 2)
+    assert "材料变了" in out
