@@ -73,7 +73,9 @@ def run(*args, env, cwd, command=LAUNCHER, stdin=""):
 
 def assert_full_library(root, chapters):
     files = readable_files(root)
-    fixed = ["概要", "快速预览", "拆文报告", "文风", "_progress", "角色/角色关系", "剧情/README", "剧情/故事线", "剧情/节奏", "剧情/情绪模块", "剧情/散落情节", "设定/世界观/背景设定", "设定/世界观/力量体系", "设定/世界观/地理", "设定/世界观/金手指"]
+    fixed = ["概要", "快速预览", "拆文报告", "文风", "_progress", "角色/角色关系"]
+    fixed += [f"剧情/{name}" for name in ("README", "故事线", "节奏", "情绪模块", "散落情节")]
+    fixed += [f"设定/世界观/{name}" for name in ("背景设定", "力量体系", "地理", "金手指")]
     fixed += [f"章节/第{number}章_深度拆解" for number in (1, 2, 3)]
     fixed += [f"章节/第{number}章_摘要" for number in range(1, chapters + 1)]
     assert [name for name in fixed if not files.get(f"{name}.md")] == []

@@ -101,9 +101,9 @@ def test_only_sure_and_unshared_names_merge():
         "卞阿橹": ("主角", [1, 2, 3]),
         "卢照水": ("反派", [3]),
         "卢三娘": ("功能角色", [5]),
-        "卢掌柜": ("功能角色", [4]),
-        "船老大": ("功能角色", [6]),
-        "照水": ("功能角色", [6]),
+        "卢掌柜": ("待确认的称呼", [4]),
+        "船老大": ("待确认的称呼", [6]),
+        "照水": ("待确认的称呼", [6]),
     }
 
 
@@ -124,13 +124,13 @@ def plot_with(*changes):
 
 def test_code_computes_ranges_and_shares():
     phases = {"development": "1.4", "climax": "3.1", "ending": None}
-    plot = plot_with({"points": ["3.2-4.2"], "doubtful": ["4.3", "4.4"]}, {"points": ["1.1-3.3"], **phases})
+    plot = plot_with({"points": ["3.2-4.2"], "doubtful": ["1.1", "4.4"]}, {"points": ["1.1-3.3"], **phases})
     assert [(unit.span, unit.chars, unit.confidence) for unit in plot.units] == [
-        ("第1-3章", 3000, 1),
-        ("第3-4章", 2000, 0.75),
+        ("第1-3章", 2600, 1),
+        ("第3-4章", 1200, 0.75),
     ]
     assert plot.units[0].phases == ["第1章", "第1-2章", "第3章", ""]
-    assert (plot.coverage, plot.overlap, plot.strays) == (0.95, 0.1, [Address(4, 5)])
+    assert (plot.coverage, plot.overlap, plot.strays) == (0.9, 0.15, [Address(4, 3), Address(4, 5)])
     assert [chapter.number for chapter in plot.longest_gap] == [2, 3, 4]
 
 

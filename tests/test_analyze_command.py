@@ -38,6 +38,12 @@ def test_it_stops_after_stage_1_and_resumes_without_asking_twice(analyze, standi
     assert {"haiku" in call.model for call in standin.calls if job_id(call.user).startswith("summary")} == {True}
 
 
+def test_a_locale_without_chinese_makes_no_difference(analyze, client_env, tmp_path):
+    done = analyze(env=client_env | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"})
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "库" / "快速预览.md").exists()
+
+
 def test_nonsense_yields_no_summary_and_a_clear_message(analyze, standin, tmp_path):
     standin.wrong = True
     done = analyze("--full")

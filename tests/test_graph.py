@@ -89,7 +89,21 @@ def test_the_next_run_makes_up_a_skipped_chapter(book):
 
 @pytest.mark.parametrize(
     "job",
-    ["outline", "opening-2", "preview", "framework", "plot-1", "storylines", "rhythm", "emotion", "cast", "setting-1", "profiles-1", "relations", "style"],
+    [
+        "outline",
+        "opening-2",
+        "preview",
+        "framework",
+        "plot-1",
+        "storylines",
+        "rhythm",
+        "emotion",
+        "cast",
+        "setting-1",
+        "profiles-1",
+        "relations",
+        "style",
+    ],
 )
 def test_no_failed_analysis_blocks_the_report(job, book):
     _, tally = analyse(book, failing(job, "check", "check"))
@@ -104,6 +118,12 @@ def test_a_broken_model_is_not_paid_for_the_whole_book(tmp_path):
     runner, tally = analyse(book, lambda request: NONSENSE)
     assert len(runner.requests) == 2 * MOST_SKIPS_IN_A_ROW
     assert status_of(book, tally).state == "pending"
+
+
+def test_failed_summaries_do_not_hold_up_the_preview(tmp_path):
+    book = shelve(write_book(tmp_path, chapters=1))
+    analyse(book, lambda request: NONSENSE)
+    assert analyse(book, stages=PREVIEW_STAGES)[0].ids == ["outline", "opening-1", "preview"]
 
 
 def test_chapters_that_always_fail_do_not_stop_every_later_run(tmp_path):

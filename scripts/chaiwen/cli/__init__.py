@@ -1,6 +1,7 @@
 """The `chaiwen` command. Commands import what they need when they run, so each starts quickly."""
 
 import io
+import os
 import sys
 
 import click
@@ -20,6 +21,9 @@ def commands() -> None:
 
 
 def main() -> None:
+    if os.name == "posix" and sys.getfilesystemencoding() != "utf-8" and os.environ.get("PYTHONUTF8") != "1":
+        # A legacy locale cannot spell the library's file names.
+        os.execve(sys.executable, [sys.executable, *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

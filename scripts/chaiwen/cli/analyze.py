@@ -81,6 +81,6 @@ def analyze(
     if tally.usd:
         click.echo(f"Claude Code 报告的本次用量约合 {tally.usd:.2f} 美元。")
     if not tally.finished.issuperset(stages):
-        raise ChaiwenError(tally.halt)
+        raise ChaiwenError(tally.halt or "没有得到任何一章的摘要，后面的分析无从做起。请先看失败的原因，再重新运行。")
     if any(failure.stage in stages for failure in status.failures):
         raise SystemExit(1)

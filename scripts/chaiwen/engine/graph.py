@@ -83,11 +83,9 @@ class Graph:
 
     async def _whole_story(self) -> Story:
         story = await self._story(self.chapters)
-        tally, orders = self.desk.tally, self.desk.orders
         if not story.entries:
-            tally.halt = tally.halt or "没有得到任何一章的摘要，后面的分析无从做起。请先看失败的原因，再重新运行。"
             raise Waiting
-        if orders.writes and "2" in orders.stages:
+        if self.desk.orders.writes and "2" in self.desk.orders.stages:
             with suppress(ChaiwenError):  # It is for other tools. Our packets are cut from the summaries themselves.
                 merge_summaries(self.book.root)
         self.desk.finish("2", {})
@@ -126,10 +124,10 @@ class Graph:
     async def _setting(self) -> Setting | None:
         async def read(index: int, chapters: Sequence[Chapter]) -> Setting | None:
             story = await self._story(chapters)
-            return await self.desk.ask(setting_job(index, self.book, story)) if story.entries else None
+            return await self.desk.ask(setting_job(index, story)) if story.entries else None
 
         async def combine(level: int, index: int, group: Sequence[Setting]) -> Setting | None:
-            return await self.desk.ask(combine_job(level, index, self.book, story, group)) if group[1:] else group[0]
+            return await self.desk.ask(combine_job(level, index, story, group)) if group[1:] else group[0]
 
         answers = await together(*(read(*cut) for cut in enumerate(cut_windows(self.chapters, SETTING_WINDOW), 1)))
         story, level = await self.story, 0
@@ -142,7 +140,8 @@ class Graph:
         return setting
 
     async def _profiles(self) -> dict[Person, Profile]:
-        story, groups, setting = await self.story, profile_groups(await self.cast), await self.setting
+        story, setting = await self.story, await self.setting
+        groups = profile_groups(story, await self.cast)
         jobs = [profiles_job(index, story, setting, group) for index, group in enumerate(groups, 1)]
         answered = zip(groups, await together(*map(self.desk.ask, jobs)), strict=True)
         profiles = {p: profile for group, answer in answered if answer for p in group if (profile := answer.of(p))}

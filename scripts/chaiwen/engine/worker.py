@@ -39,7 +39,7 @@ OVERRIDES = {
 DEFAULTS = {"CLAUDE_CODE_MAX_RETRIES": "4"}
 
 # The client looks for `@file` and slash commands in a message's last block only, so the packet must never be last.
-CLOSING = "（材料到此结束，请按要求作答。）"
+CLOSING = "请作答。"
 
 
 def find_client() -> str:

@@ -62,7 +62,7 @@ def _find_result(stdout: bytes) -> Result | None:
         return None
     details = last.get("assistant", {}).get("api_error_params") or {}
     return Result(
-        text=event.get("result") or "",
+        text=(event.get("result") or "").encode(errors="replace").decode(),  # JSON can hold half an emoji.
         failed=bool(event.get("is_error")),
         status=event.get("api_error_status"),
         cause=event.get("api_error"),

@@ -1,7 +1,6 @@
 """Addresses as models write them: `[3]` is a chapter, `[3.5]` one of its plot points, `[3¶5]` one of its paragraphs."""
 
 import re
-from collections.abc import Iterable
 from typing import NamedTuple
 
 _ONE = r"\d{1,6}(?:[.¶]\d{1,6})?"
@@ -69,10 +68,6 @@ def cited_spans(text: str) -> list[Span]:
 def cited(*texts: str) -> list[Address]:
     """Every address in the texts, both ends of each span, in order and once."""
     return list(dict.fromkeys(end for text in texts for span in cited_spans(text) for end in span))
-
-
-def with_chapters(addresses: Iterable[Address]) -> frozenset[Address]:
-    return frozenset(whole for address in addresses for whole in (address, Address(address.chapter)))
 
 
 def without_citations(text: str) -> str:

@@ -16,6 +16,8 @@ from chaiwen.stages.story import Story
 
 MERGE_CONFIDENCE = 0.85
 MOST_CANDIDATES = 250
+UNRESOLVED = "待确认的称呼"
+"""The tier of a name that may be someone else's, but was not merged."""
 _MERGEABLE = ("专名", "绰号", "姓氏称呼")
 _ARC = 30
 """In a long book a share of chapters is judged where the person is active, but over no fewer chapters than this."""
@@ -97,14 +99,14 @@ def cast_job(story: Story) -> Job[Identities] | None:
     return form_job("cast", "3", "角色合并", Identities, sections, story.points, check)
 
 
-def _tier(identity: Identity, points: Sequence[Address], positions: Mapping[int, int]) -> str:
+def _tier(points: Sequence[Address], positions: Mapping[int, int], role: str = "配角", subplot: bool = False) -> str:
     active = sorted({positions[address.chapter] for address in points})
     share = len(active) / min(len(positions), max(_ARC, active[-1] - active[0] + 1))
-    if identity.role == "反派":
+    if role == "反派":
         return "反派"
-    if identity.role == "主角" and share >= 0.5:
+    if role == "主角" and share >= 0.5:
         return "主角"
-    return "核心配角" if share >= 0.2 or identity.subplot or identity.role == "主角" else "功能角色"
+    return "核心配角" if share >= 0.2 or subplot or role == "主角" else "功能角色"
 
 
 def merge_cast(story: Story, answer: Identities | None) -> list[Person]:
@@ -130,9 +132,11 @@ def merge_cast(story: Story, answer: Identities | None) -> list[Person]:
         keys = (key, *(simplified(alias.name) for alias in merged))
         if own := sorted({address for name in keys for address in points.pop(name, ())}, key=story.rank):
             unmerged = [alias for alias in aliases if alias not in merged]
-            yield Person(spellings.get(key, identity.name), _tier(identity, own, positions), merged, unmerged, own)
+            tier = _tier(own, positions, identity.role, identity.subplot)
+            yield Person(spellings.get(key, identity.name), tier, merged, unmerged, own)
 
     people = [person for identity in identities for person in take(identity)]
-    unlisted = [Identity.model_construct(name=name, role="配角", subplot=False, aliases=[]) for name in points]
-    people += [person for identity in unlisted for person in take(identity)]
+    for name, own in points.items():
+        own.sort(key=story.rank)
+        people.append(Person(spellings[name], UNRESOLVED if claims[name] else _tier(own, positions), (), (), own))
     return sorted(people, key=lambda person: -len(person.points))

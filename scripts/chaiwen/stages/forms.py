@@ -1,7 +1,7 @@
 """The analyst's answers: JSON forms whose sentences cite the packet."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -15,7 +15,7 @@ from pydantic import (
     ValidationInfo,
 )
 
-from chaiwen.evidence.address import Address, Span, cited, read_span, with_chapters
+from chaiwen.evidence.address import Address, Span, cited, read_span
 from chaiwen.library.files import digest
 from chaiwen.stages.job import Faults, Job, refuse
 from chaiwen.stages.markdown import one_line, unfenced
@@ -112,7 +112,7 @@ def form_job(
     label: str,
     form: type[F],
     sections: dict[str, list[str]],
-    citable: Iterable[Address],
+    citable: Collection[Address],
     check: Callable[[F], Iterator[str]] | None = None,
     basis: str | None = None,
 ) -> Job[F]:
@@ -123,9 +123,8 @@ def form_job(
     text = packet(job_id, sections)
 
     def accept(answer: str) -> F:
-        shown = set(cited(text))
-        known = frozenset(a for a in with_chapters(citable) if a in shown or not a.place)
-        filled = read_form(form, answer, known)
+        chapters = map(Address, {address.chapter for address in citable})
+        filled = read_form(form, answer, frozenset(cited(text)).intersection(citable).union(chapters))
         refuse(check(filled) if check else ())
         return filled
 

@@ -1,12 +1,14 @@
 """Keeping text from a book or a model as text inside Markdown."""
 
+import html
 import re
+from functools import lru_cache
 
 _MARKS = re.compile(r"[\\`*\[\]<>|&~#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 _GREPPED = re.compile(r"(?<=基调)：|(?<=主题)标(?=签)|^P(?=\d)|^原(?=文定位)")
 """Other tools count these with grep, so inside text they are written as character references."""
-_ESCAPES = re.compile(r"\\([!-/:-@\[-`{-~])|&#(\d{1,5});")
+_ESCAPES = re.compile(r"\\([!-/:-@\[-`{-~])|&#\d{1,5};")
 _CELL = re.compile(r"((?:\\.|[^|])*)(?:\||$)")
 
 
@@ -14,14 +16,18 @@ def one_line(text: str) -> str:
     return " ".join(text.splitlines()).strip()
 
 
+@lru_cache(maxsize=1024)
 def escape(text: str) -> str:
     """One line that reads the same in a paragraph, a list item or a table cell."""
-    text = _LIST_NUMBER.sub(r"\1\\\2", _MARKS.sub(r"\\\g<0>", one_line(text)))
+    text = _MARKS.sub(lambda found: f"\\{found[0]}", one_line(text))
+    text = _LIST_NUMBER.sub(lambda found: f"{found[1]}\\{found[2]}", text)
     return _GREPPED.sub(lambda found: f"&#{ord(found[0])};", text)
 
 
 def unescape(text: str) -> str:
-    return _ESCAPES.sub(lambda found: found[1] or chr(int(found[2])), text) if "\\" in text or "&" in text else text
+    return (
+        _ESCAPES.sub(lambda found: found[1] or html.unescape(found[0]), text) if "\\" in text or "&" in text else text
+    )
 
 
 def cells(line: str) -> list[str]:

@@ -29,15 +29,25 @@ class Unit:
     text: UnitText
     points: Mapping[Address, bool]
     """In reading order, each with whether it surely belongs here."""
-    chapters: Sequence[Chapter]
+    story: Story
+
+    @cached_property
+    def core(self) -> list[Address]:
+        """The sure points. They alone set the unit's range, which one doubtful point far off would distort."""
+        return [address for address, sure in self.points.items() if sure] or list(self.points)
+
+    @property
+    def chapters(self) -> list[Chapter]:
+        """Those in which the unit moves. Where plots interweave, they are fewer than its range holds."""
+        return [self.story.chapters[number] for number in dict.fromkeys(address.chapter for address in self.core)]
 
     @property
     def span(self) -> str:
         return span_of(self.chapters)
 
     @property
-    def chars(self) -> int:
-        return sum(chapter.chars for chapter in self.chapters)
+    def chars(self) -> float:
+        return sum(self.story.chars_per_point[address.chapter] for address in self.core)
 
     @property
     def confidence(self) -> float:
@@ -48,10 +58,10 @@ class Unit:
         """The chapters of the set-up, development, climax and ending. A phase that the unit lacks is empty."""
         turns = (self.text.development, self.text.climax, self.text.ending)
         chapters: list[list[int]] = [[], [], [], []]
-        phase = 0
-        for address in self.points:
-            phase = max([phase, *(index for index, turn in enumerate(turns, 1) if turn == address)])
-            chapters[phase].append(address.chapter)
+        starts = {phase: self.story.rank(turn) for phase, turn in enumerate(turns, 1) if turn}
+        for address in self.core:
+            begun = (phase for phase, start in starts.items() if start <= self.story.rank(address))
+            chapters[max(begun, default=0)].append(address.chapter)
         return [chapter_range(numbers[0], numbers[-1]) if numbers else "" for numbers in chapters]
 
 
@@ -114,8 +124,12 @@ class Plot:
     def loop_span(self, loop: Loop) -> str:
         return span_of(self.story.stretch([loop.point, *cited(loop.setup, loop.release, loop.reaction)]))
 
-    def unit_lines(self, budget: int) -> list[str]:
-        return within(budget, (f"{u.id} {u.text.title}（{u.text.type}，{u.span}）{u.text.summary}" for u in self.units))
+    def unit_lines(self, budget: int, with_ids: bool = False) -> list[str]:
+        lines = (
+            f"{unit.id if with_ids else '-'} {unit.text.title}（{unit.text.type}，{unit.span}）{unit.text.summary}"
+            for unit in self.units
+        )
+        return within(budget, lines)
 
     def loop_lines(self, budget: int) -> list[str]:
         loops = self.loops.values()
@@ -144,10 +158,10 @@ def assemble(story: Story, read: Sequence[Window | None], seams: Sequence[Seam |
         for join in seam.joins if seam else ():
             if left := drafts.get((index, join.left)):
                 drafts[index, join.left] = join.unit, left[1] | drafts.pop((index + 1, join.right))[1]
-    ordered = sorted(drafts.values(), key=lambda draft: min(map(story.rank, draft[1])))
+    ordered = sorted(drafts.values(), key=lambda draft: min((not sure, story.rank(a)) for a, sure in draft[1].items()))
     files = file_names((text.title for text, _ in ordered), _INDEX_FILES)
     units = [
-        Unit(f"U{number}", file, text, {a: points[a] for a in sorted(points, key=story.rank)}, story.stretch(points))
+        Unit(f"U{number}", file, text, {a: points[a] for a in sorted(points, key=story.rank)}, story)
         for number, (file, (text, points)) in enumerate(zip(files, ordered, strict=True), 1)
     ]
 

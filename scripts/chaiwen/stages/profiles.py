@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from chaiwen.evidence.names import simplified
-from chaiwen.stages.cast import Person
+from chaiwen.stages.cast import UNRESOLVED, Person
 from chaiwen.stages.forms import Cited, Form, Name, Text, form_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import within
@@ -16,8 +16,8 @@ from chaiwen.stages.story import Story
 
 MOST_PROFILES = 60
 GROUP = 6
-_FEWEST_POINTS = 6
-"""With fewer points than this, a minor figure's profile would be padding."""
+_FEWEST_POINTS = 10
+"""With fewer points than this, a supporting figure's profile would be padding."""
 
 
 class Profile(Form):
@@ -40,9 +40,11 @@ class Profiles(Form):
         return next((p for p in self.profiles if simplified(p.name) == simplified(person.name)), None)
 
 
-def profile_groups(cast: Sequence[Person]) -> list[Sequence[Person]]:
-    wanted = [person for person in cast if person.tier != "功能角色" or len(person.points) >= _FEWEST_POINTS]
-    chosen = sorted(wanted, key=lambda person: person.tier == "功能角色")[:MOST_PROFILES]
+def profile_groups(story: Story, cast: Sequence[Person]) -> list[Sequence[Person]]:
+    known = [person for person in cast if person.tier != UNRESOLVED]
+    wanted = [person for person in known if person.tier in ("主角", "反派") or len(person.points) >= _FEWEST_POINTS]
+    most = min(MOST_PROFILES, 14 + len(story.entries) // 2)
+    chosen = sorted(wanted, key=lambda person: person.tier == "功能角色")[:most]
     return [chosen[start : start + GROUP] for start in range(0, len(chosen), GROUP)]
 
 

@@ -71,17 +71,17 @@ class Setting(Form):
     impersonal: Impersonal | None = None
 
 
-def _named_in(book: Book) -> Callable[[Setting], Iterator[str]]:
+def _named_in(sections: dict[str, list[str]]) -> Callable[[Setting], Iterator[str]]:
     def check(setting: Setting) -> Iterator[str]:
-        spelling = Spelling(book.whole_text)
+        spelling = Spelling("\n".join(line for lines in sections.values() for line in lines))
         names = [name for faction in setting.factions for name in (faction.name, *faction.people)]
         names += [entry.name for entry in (*setting.places, *(setting.power.ranks if setting.power else ()))]
-        yield from (f"「{name}」没有在原文里出现过，名称要照材料的写法" for name in names if not spelling.of(name))
+        yield from (f"「{name}」没有在材料里出现过，名称要照材料的写法" for name in names if not spelling.of(name))
 
     return check
 
 
-def setting_job(index: int, book: Book, story: Story) -> Job[Setting]:
+def setting_job(index: int, story: Story) -> Job[Setting]:
     points = story.point_lines(42_000, preferred=lambda point: point.kind in ("信息揭示", "状态变化", "转折点"))
     places = dict.fromkeys(point.place for point in story.points.values() if point.place)
     sections = {
@@ -90,13 +90,13 @@ def setting_job(index: int, book: Book, story: Story) -> Job[Setting]:
         "情节点": points,
     }
     label = f"设定（{span_label(story)}）"
-    return form_job(f"setting-{index}", "4a", label, Setting, sections, story.points, _named_in(book))
+    return form_job(f"setting-{index}", "4a", label, Setting, sections, story.points, _named_in(sections))
 
 
-def combine_job(level: int, index: int, book: Book, story: Story, parts: Sequence[Setting]) -> Job[Setting]:
+def combine_job(level: int, index: int, story: Story, parts: Sequence[Setting]) -> Job[Setting]:
     sections = {f"分段整理 {n}": within(55_000 // len(parts), part.lines()) for n, part in enumerate(parts, 1)}
     job_id = f"setting-{level}-{index}"
-    return form_job(job_id, "4a", "设定汇总", Setting, sections, story.points, _named_in(book))
+    return form_job(job_id, "4a", "设定汇总", Setting, sections, story.points, _named_in(sections))
 
 
 def _chars(value: object) -> int:

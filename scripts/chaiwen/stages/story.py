@@ -43,6 +43,10 @@ class Story:
         return {Address(c.number, point.number): point for c, summary in self.entries for point in summary.points}
 
     @cached_property
+    def chars_per_point(self) -> dict[int, float]:
+        return {chapter.number: chapter.chars / len(summary.points) for chapter, summary in self.entries}
+
+    @cached_property
     def _ranks(self) -> dict[Address, int]:
         addresses = (Address(c.number, n) for c, s in self.entries for n in (0, *(p.number for p in s.points)))
         return {address: rank for rank, address in enumerate(addresses)}

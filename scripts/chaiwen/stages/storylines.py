@@ -42,7 +42,7 @@ def storylines_job(framework: Framework | None, plot: Plot) -> Job[Storylines]:
 
     sections = {
         "全书框架": framework_lines(framework),
-        "剧情单元": plot.unit_lines(40_000),
+        "剧情单元": plot.unit_lines(40_000, with_ids=True),
         "情节点": plot.story.point_lines(14_000),
     }
     return form_job("storylines", "3", "故事线", Storylines, sections, plot.story.points, check)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import cycle
 from typing import Annotated
 
 from pydantic import Field
@@ -12,7 +12,7 @@ from chaiwen.evidence.address import Address, Span
 from chaiwen.library.book import Book, Chapter, Paragraph
 from chaiwen.stages.forms import Cited, Form, Text, form_job
 from chaiwen.stages.job import Job
-from chaiwen.stages.packets import paragraph_lines, spread, within
+from chaiwen.stages.packets import paragraph_lines, within
 from chaiwen.stages.pages import Page, page
 from chaiwen.stages.story import Story
 from chaiwen.stages.style_figures import StyleFigures
@@ -23,6 +23,8 @@ SHORTEST, LONGEST = 300, 500
 CANDIDATES = 16
 FEWEST_SAMPLES, MOST_SAMPLES = 4, 6
 LONGEST_PAGE = 4_000
+_STRIDE = 0.618034
+"""Steps of the golden ratio cover a book evenly, however few are taken."""
 
 
 class Choice(Form):
@@ -85,11 +87,11 @@ def cut_samples(book: Book, story: Story) -> list[Sample]:
     for chapter, summary in story.entries:
         for point in summary.points:
             by_tone[point.tone].append((chapter, point, len(summary.points)))
-    rounds = zip_longest(*(spread(points, 5) + spread(points, 3 * CANDIDATES) for points in by_tone.values()))
     samples: list[Sample] = []
-    for start in (start for turn in rounds for start in turn if start):
+    for step, points in zip(range(1, 20 * CANDIDATES), cycle(by_tone.values())):
         if len(samples) == CANDIDATES:
             break
+        start = points[int(len(points) * (step * _STRIDE % 1))]
         if (sample := _cut(book, *start)) and not any(set(sample.addresses) & set(s.addresses) for s in samples):
             samples.append(sample)
     return samples

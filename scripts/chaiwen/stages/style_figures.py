@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from chaiwen.library.book import Paragraph
 from chaiwen.source.text import squeeze
 
-_SENTENCE_END = re.compile(r"[。．！？!?\n]+|…+(?=[”」』])")
-_NOT_A_WORD = re.compile(r"[^\w。．！？!?\n…”」』]+")
+_SENTENCE = re.compile(r"[^。．！？!?\n]+")
+_NOT_A_WORD = re.compile(r"[^\w。．！？!?\n]+")
 _SPEECH = re.compile(r"[“「][^”」\n]*|\"[^\"\n]*\"")
-_MARKS = {"逗号": "[，,]", "句号": "[。．]", "问号": "[？?]", "感叹号": "[！!]", "省略号": "…+", "破折号": "[—─]+"}
+_MARKS = {"逗号": "，,", "句号": "。．", "问号": "？?", "感叹号": "！!", "省略号": ["……"], "破折号": ["——", "──"]}
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,9 @@ def measure(chapters: Iterable[Iterable[Paragraph]]) -> StyleFigures:
         paragraphs += text.count("\n")
         chars += len(text) - text.count("\n")
         speech += sum(map(len, _SPEECH.findall(text)))
-        lengths.update(len(s.strip("…”」』")) for s in _SENTENCE_END.split(_NOT_A_WORD.sub("", text)))
-        marks.update({name: len(re.findall(mark, text)) for name, mark in _MARKS.items()})
-    del lengths[0]
+        stopped = text.replace("…”", "。").replace("…」", "。")
+        lengths.update(map(len, _SENTENCE.findall(_NOT_A_WORD.sub("", stopped))))
+        marks.update({name: sum(map(text.count, spellings)) for name, spellings in _MARKS.items()})
     sentences, whole = lengths.total() or 1, chars or 1
 
     def share(low: int, high: int) -> float:
