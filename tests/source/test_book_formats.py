@@ -135,6 +135,27 @@ def test_docx_with_tracked_changes(tmp_path, form, style):
     assert_read(archive(tmp_path / "a.docx", files))
 
 
+@pytest.mark.parametrize("through_style", [False, True])
+def test_docx_with_automatic_chapter_numbers(tmp_path, through_style):
+    numbered = '<w:numPr><w:numId w:val="7"/></w:numPr>'
+    setting = '<w:pStyle w:val="a"/>' if through_style else numbered
+    paragraphs = "".join(
+        f"<w:p><w:pPr>{setting}</w:pPr><w:r><w:t>{title}</w:t></w:r></w:p>"
+        + "".join(f"<w:p><w:r><w:t>{line}</w:t></w:r></w:p>" for line in body)
+        for title, body in zip(TITLES, BODIES, strict=True)
+    )
+    files = {
+        "word/document.xml": f'<w:document xmlns:w="w"><w:body>{paragraphs}</w:body></w:document>',
+        "word/styles.xml": f'<w:styles xmlns:w="w"><w:style w:styleId="a"><w:pPr>{numbered}</w:pPr></w:style>'
+        "</w:styles>",
+        "word/numbering.xml": '<w:numbering xmlns:w="w"><w:abstractNum w:abstractNumId="2"><w:lvl w:ilvl="0">'
+        '<w:start w:val="3"/><w:lvlText w:val="第%1章"/></w:lvl></w:abstractNum>'
+        '<w:num w:numId="7"><w:abstractNumId w:val="2"/></w:num></w:numbering>',
+    }
+    sections = read_book(archive(tmp_path / "a.docx", files)).outline.sections
+    assert [(section.author_number, section.title) for section in sections] == list(enumerate(TITLES, 3))
+
+
 @pytest.mark.parametrize(
     ("name", "top", "write"),
     [

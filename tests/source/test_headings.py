@@ -193,7 +193,6 @@ LAYOUTS = {
     "figures in the story": with_lines("6岁那年，他头一回进城。", "2008年", "6:30", "6.5折", "6", form="{n} {t}"),
     "links between chapters": with_lines("下一章：第6章 当票", "上一章 第4章 试刀"),
     "running headers": with_lines("第5章 来客", *prose(Novel(3).rng, 3), "第5章 来客 (第3/3页)"),
-    "a notice between chapters": with_lines("上架感言", "谢谢大家。"),
     "a licence at the end": Novel().add(*SIX).aside("End of the Project Gutenberg EBook", "1.A. Terms", "1.B. Terms"),
 }
 
@@ -238,12 +237,66 @@ def test_volumes_are_named_and_raise_no_warning():
 @pytest.mark.parametrize("banner", ["", "\n请记住本站网址"])
 def test_a_second_copy_is_set_aside(place, banner):
     book = novel(6)
-    book.lines = re.split(r"\n(?=第)", book.lines[0])
+    book.lines = chapters_of(book)
     book.lines.insert(place, book.lines[2] + banner)
     outline = outline_of(book.text)
     assert rows_of(outline.sections) == book.rows
     assert [aside.kind for aside in outline.asides] == ["duplicate"]
     assert "不止一次" in outline.warnings[0]
+
+
+def chapters_of(book):
+    return re.split(r"\n(?=第)", book.text.rstrip())
+
+
+@pytest.mark.parametrize("newest", [[12, 11, 10], [10, 11, 12], [12]])
+@pytest.mark.parametrize("blurb", [[], ["《渡口》", "简介：" + "一个账房先生的复仇。" * 15]])
+def test_the_copies_in_sequence_are_kept(newest, blurb):
+    chapters = chapters_of(novel())
+    outline = outline_of("\n".join([*(chapters[n - 1] for n in newest), *blurb, *chapters]))
+    assert rows_of(outline.sections) == novel().rows
+    assert ["不止一次" in warning for warning in outline.warnings] == [True]
+
+
+@pytest.mark.parametrize("volume", ["", "第一卷 风起"])
+def test_misplaced_chapters_are_not_called_missing(volume):
+    outline = outline_of(Novel().add(*TWELVE[:8:-1]).aside(volume).add(*TWELVE[:4], *TWELVE[5:9]).text)
+    assert re.findall("没有找到(.*?)。", "".join(outline.warnings)) == ["第5章"]
+
+
+@pytest.mark.parametrize("joined", ["第4-6章", "第4、5、6章", "第四至六章", "第4，5，6章", "第4章-第6章"])
+def test_joined_chapters_use_up_their_numbers(joined):
+    book = Novel().add(*SIX[:3], f"{joined} 试刀", *TWELVE[6:9], *TWELVE[10:])
+    outline = outline_of(book.text)
+    assert rows_of(outline.sections) == book.rows
+    assert outline.sections[3].title == "试刀"
+    assert re.findall("没有找到(.*?)。", "".join(outline.warnings)) == ["第10章"]
+
+
+@pytest.mark.parametrize(("suffix", "pages"), [(" (第{p}/3页)", 3), ("（{p}/2）", 2), ("(第{p}/1页)", 1)])
+def test_page_numbers_leave_the_title(suffix, pages):
+    book = Novel().add(*(heading + suffix.format(p=p + 1) for heading in TWELVE for p in range(pages)))
+    assert [section.title for section in outline_of(book.text).sections] == TITLES
+
+
+def test_a_fraction_stays_in_the_title_of_a_whole_chapter():
+    assert outline_of(with_heading("第6章 加更（1/3）").text).sections[5].title == "加更（1/3）"
+
+
+@pytest.mark.parametrize(
+    ("indent", "lead", "rest"), [("　　", "他翻开书。", 1), ("", "书上写着：", 1), ("", "他翻开书。", 7)]
+)
+def test_the_next_heading_quoted_in_the_story_does_not_divide_it(indent, lead, rest):
+    quoting = [*prose(Novel(5).rng, 11 - rest), lead, TWELVE[5], *prose(Novel(6).rng, rest)]
+    book = Novel(indent=indent).add(*TWELVE[:4]).add(TWELVE[4], inside=quoting, paragraphs=0).add(*TWELVE[5:])
+    outline = outline_of(book.text)
+    assert rows_of(outline.sections) == book.rows
+    assert re.search("已当作正文.*第6章 当票", outline.warnings[0])
+
+
+def test_a_lone_chapter_in_two_pages_is_no_quotation():
+    book = Novel(indent="").add(*TWELVE[:5]).add(TWELVE[5], inside=[TWELVE[5]]).add(*TWELVE[6:])
+    assert rows_of(outline_of(book.text).sections) == book.rows
 
 
 def test_a_book_pasted_twice_is_one_book():
@@ -260,25 +313,6 @@ def test_locked_chapters_are_rows_with_a_warning():
 def test_a_long_text_before_the_first_heading_is_reported():
     outline = outline_of(Novel().add("", *TWELVE[1:], paragraphs=20).text)
     assert "不属于任何一章" in outline.warnings[0]
-
-
-@pytest.mark.parametrize(
-    "book",
-    [
-        Novel().add(*heads("〔{t}〕")),
-        Novel().add(*heads("〔{t}〕"), inside=["1、干粮", "2、清水", "3、火折"]),
-        Novel().add(*heads("〔{t}〕"), inside=long_chapter("1、干粮", "2、清水", "3、火折")),
-        Novel()
-        .add(*heads("〔{t}〕")[:5], inside=[])
-        .add("〔当票〕", inside=["第一章 总则"])
-        .add(*heads("〔{t}〕")[6:]),
-        Novel().add("第1章 雪夜", *heads("〔{t}〕")[1:], paragraphs=50),
-    ],
-)
-def test_no_convincing_convention_stops_and_a_pattern_settles_it(book):
-    with pytest.raises(InputError, match=r"(?s)第 \d+ 行：〔旧账〕.*--pattern"):
-        outline_of(book.text)
-    assert rows_of(outline_of(book.text, "^〔.+〕$|^第1章").sections) == book.rows
 
 
 def test_a_pattern_can_name_number_and_title():

@@ -29,6 +29,7 @@ _NAMED: tuple[tuple[Role, str], ...] = (
     ("ending", words.ENDING),
     ("extra", words.EXTRA),
     ("titled", words.INTERLUDE),
+    ("notice", words.NOTICE_NAME),
     ("volume", words.UNNUMBERED_VOLUME),
 )
 _NAME = re.compile("|".join(f"(?P<{role}>{pattern})" for role, pattern in _NAMED))
@@ -101,6 +102,9 @@ def _named(core: str, heading: Heading) -> Heading | None:
     match = _NAME.match(core)
     if not match:
         return replace(heading, role="extra", form="name") if _OWNED_EXTRA.fullmatch(core) else None
+    if match["notice"]:
+        is_title = not heading.mark and words.NOTICE.fullmatch(core) and "。" not in core.rstrip("。")
+        return replace(heading, role="notice", form="name") if is_title else None
     rest = _NAME_NUMBER.sub("", core[match.end() :], count=1)
     clarity, _ = judge(rest)
     loosely_named = clarity == Clarity.FAIR and match[0].startswith("番") and not set(rest) & set("，？！…”")

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from chaiwen.source.heading import Clarity, Heading, Rank
 from chaiwen.source.text import BLANKS
+from chaiwen.source.vocabulary import NOTICE
 
 _NEAR = 30
 """At most this many characters, such as a page number or a date, stand between two entries of a list."""
@@ -39,7 +40,7 @@ def without_lists(text: str, candidates: Sequence[Heading]) -> tuple[list[Headin
                 listed.update(entries)
                 pages.append(replace(entries[0], end=entries[-1].end))
             else:
-                listed.update(_items(numbered))
+                listed.update(_items(text, numbered))
         opening = opening and not any(heading not in listed and heading.rank < Rank.OTHER for heading in numbered)
     return [heading for heading in candidates if heading not in listed], pages
 
@@ -85,15 +86,17 @@ def _entries(run: list[Heading], later: Sequence[Heading], printed: Counter[tupl
     else:
         before = [heading.number or 0 for heading in run[:-1] if heading.form == last.form]
         after = next((heading.number for heading in later if heading.form == last.form), None)
-        real = after == last.number + 1 or not before or before[-1] >= last.number
+        real = after == last.next_number or not before or before[-1] >= last.number
     if not real:
         return run
     return run[:-2] if run[-2].role == "volume" else run[:-1]
 
 
-def _items(numbered: Sequence[Heading]) -> Iterator[Heading]:
-    """Bare numbers that count on from one line to the next."""
+def _items(text: str, numbered: Sequence[Heading]) -> Iterator[Heading]:
+    """Bare numbers that count on from one line to the next. A notice of one sentence is no item."""
     for before, after in pairwise(numbered):
+        if NOTICE.fullmatch(before.title) and not adjacent(text, before, after):
+            continue
         alike = (before.form, before.indented) == (after.form, after.indented)
-        if alike and before.rank >= Rank.BARE and not before.mark and after.number == (before.number or 0) + 1:
+        if alike and before.rank >= Rank.BARE and not before.mark and after.number == before.next_number:
             yield from (before, after)

@@ -87,8 +87,8 @@ def _convincing(run: Sequence[Heading], candidates: int, usual: float, end: int)
 
 
 def _marked_chapters(members: Sequence[Heading], end: int) -> list[Heading]:
-    """Without the book's name, its blurb and its notices, which carry the same mark."""
-    run = [h for h in members if not (words.FRONT_MATTER.fullmatch(h.title) or words.NOTICE.fullmatch(h.title))]
+    """Without the book's name and its blurb, which carry the same mark."""
+    run = [heading for heading in members if not words.FRONT_MATTER.fullmatch(heading.title)]
     if len(run) > 1 and run[0].number is None:
         following = members[members.index(run[0]) + 1]
         if following.start - run[0].end < min(300, usual_length(run, end) / 5):

@@ -55,10 +55,10 @@ def _divisions(text: str, stretch: Stretch, mark: str, form: str) -> Iterator[He
 
 def _recast(text: str, heading: Heading, stretch: Stretch, mark: str, form: str) -> Heading | None:
     """What a candidate that is no chapter heading can still be."""
+    if heading.role == "notice" or (heading.form != "name" and words.FRONT_MATTER.fullmatch(heading.title)):
+        return None
     if heading.role not in ("numbered", "titled") or heading.form == "name":
         return heading
-    if words.FRONT_MATTER.fullmatch(heading.title) or words.NOTICE.fullmatch(heading.title):
-        return None
     after = stretch.after
     higher_mark = heading.mark.startswith("#") and len(heading.mark) < len(mark) and mark.startswith("#")
     if higher_mark and heading.start < 200 and heading is stretch.inside[0] and not stretch.before:

@@ -7,23 +7,57 @@ from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
 from chaiwen.source.text import normalise
+from chaiwen.source.vocabulary import CHAPTER_UNITS, SECTION_UNITS, VOLUME_UNITS
 
 DOCUMENT = "word/document.xml"
-_STYLES = "word/styles.xml"
+_DIVISION = re.compile(rf"第\s*%\d\s*[{CHAPTER_UNITS}{SECTION_UNITS}{VOLUME_UNITS}]")
 _SIGNS = {"br": "\n", "cr": "\n", "tab": "\t", "noBreakHyphen": "-"}
 _UNSHOWN = {"pPr", "del", "moveFrom", "Fallback", "rt"}
 
 
 def read_docx(archive: ZipFile) -> str:
-    styles = ElementTree.fromstring(archive.read(_STYLES)).findall("{*}style") if _STYLES in archive.namelist() else []
+    styles = _part(archive, "word/styles.xml").findall("{*}style")
     levels = {_attribute(style, "styleId"): _level(style) for style in styles}
+    numbering = _Numbering(archive, styles)
     lines = []
     for paragraph in _paragraphs(ElementTree.fromstring(archive.read(DOCUMENT))):
-        text = "".join(_words(paragraph))
         style = _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val")
+        text = numbering.label(paragraph, style) + "".join(_words(paragraph))
         level = _level(paragraph) or levels.get(style, 0)
         lines.append(f"{'#' * level} {' '.join(text.split())}" if level and text.strip() else text)
     return normalise("\n".join(lines) + "\n")
+
+
+class _Numbering:
+    """Word draws an automatic 第一章 without storing it in the paragraph. Other automatic numbers are left out."""
+
+    def __init__(self, archive: ZipFile, styles: list[Element]) -> None:
+        part = _part(archive, "word/numbering.xml")
+        schemes = {_attribute(s, "abstractNumId"): s.findall("{*}lvl") for s in part.findall("{*}abstractNum")}
+        self._levels = {
+            (_attribute(number, "numId"), _attribute(level, "ilvl")): level
+            for number in part.findall("{*}num")
+            for level in schemes.get(_attribute(number.find("{*}abstractNumId"), "val"), [])
+        }
+        self._of_style = {_attribute(style, "styleId"): style.find("{*}pPr/{*}numPr") for style in styles}
+        self._counts: dict[tuple[str, str], int] = {}
+
+    def label(self, paragraph: Element, style: str) -> str:
+        own = paragraph.find("{*}pPr/{*}numPr")
+        if (place := self._of_style.get(style) if own is None else own) is None:
+            return ""
+        key = _attribute(place.find("{*}numId"), "val"), _attribute(place.find("{*}ilvl"), "val") or "0"
+        level = self._levels.get(key)
+        if level is None or not _DIVISION.match(form := _attribute(level.find("{*}lvlText"), "val")):
+            return ""
+        count = self._counts.get(key, int(_attribute(level.find("{*}start"), "val") or 1))
+        self._counts = {other: n for other, n in self._counts.items() if other[0] != key[0] or other < key}
+        self._counts[key] = count + 1
+        return re.sub(r"%\d", str(count), form) + " "
+
+
+def _part(archive: ZipFile, name: str) -> Element:
+    return ElementTree.fromstring(archive.read(name)) if name in archive.namelist() else Element("absent")
 
 
 def _local(name: str) -> str:

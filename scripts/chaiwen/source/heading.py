@@ -1,4 +1,4 @@
-"""A stretch of text that may be a heading."""
+"""A stretch of text that may be a heading, and the text under one."""
 
 import re
 from collections.abc import Sequence
@@ -8,11 +8,13 @@ from itertools import pairwise
 from statistics import median
 from typing import Literal
 
-Role = Literal["numbered", "titled", "volume", "prologue", "ending", "extra"]
+from chaiwen.source.model import AsideKind
 
-_PAGING = re.compile(
-    r"[(（]?第?\s*\d+\s*/\s*\d+\s*[页頁]?[)）]?\s*$|[(（]第\d+[页頁][)）]\s*$|[.…·\t]{2,}\s*\d+$|\t\d+$|[\W_]"
-)
+Role = Literal["numbered", "titled", "volume", "prologue", "ending", "extra", "notice"]
+
+PAGE = re.compile(r"\s*(?:[(（]?第?\s*\d+\s*/\s*\d+\s*[页頁]?[)）]?|[(（]第\d+[页頁][)）])\s*$")
+"""What a site adds to the title on each page of a chapter."""
+_PRINTING = re.compile(rf"{PAGE.pattern}|[.…·\t]{{2,}}\s*\d+$|\t\d+$|[\W_]")
 
 
 class Clarity(IntEnum):
@@ -48,6 +50,8 @@ class Heading:
     """What the headings of one convention share: the unit word, or the punctuation around a bare number."""
     rank: Rank = Rank.OTHER
     number: int | None = None
+    more: int = 0
+    """How many further numbers the heading takes up: 1 for 第4-5章."""
     mark: str = ""
     """A sign that declares the line a heading, such as Markdown's ##."""
     indented: bool = False
@@ -57,7 +61,30 @@ class Heading:
     @property
     def label(self) -> tuple[int | None, str]:
         """Equal for two printings of one heading, whatever their spacing and page numbers."""
-        return self.number, _PAGING.sub("", self.title)
+        return self.number, _PRINTING.sub("", self.title)
+
+    @property
+    def next_number(self) -> int:
+        return (self.number or 0) + self.more + 1
+
+    @property
+    def setting(self) -> tuple[bool, str]:
+        return self.indented, self.mark
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A heading and the text under it."""
+
+    heading: Heading
+    end: int
+    aside: AsideKind | None = None
+    rejoined: bool = False
+    """The heading comes again inside it."""
+
+    @property
+    def length(self) -> int:
+        return self.end - self.heading.end
 
 
 def in_order(headings: Sequence[Heading]) -> list[Heading]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 Kind = Literal["chapter", "prologue", "extra"]
-AsideKind = Literal["front", "contents", "volume", "duplicate", "back"]
+AsideKind = Literal["front", "contents", "volume", "duplicate", "notice", "back"]
 
 
 @dataclass(frozen=True, slots=True)

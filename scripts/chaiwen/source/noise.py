@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from chaiwen.source.numerals import NUMERAL
-from chaiwen.source.vocabulary import NOTICE
 
 _BANNER = re.compile(
     r"https?://|www\.|\w\.(?:com|net|org|cc|cn|la|info)\b|最新章[节節]|[请請][记記]住本[书書站]|本站(?:[网網]址|域名|地址|首[发發]|所有|提供|小[说說]|.{0,20}[书書]友)|[笔筆]趣[阁閣]"
@@ -48,7 +47,5 @@ def is_noise(paragraph: str) -> bool:
 
 def story_marks(paragraphs: Sequence[str]) -> list[bool]:
     tail = range(max(len(paragraphs) - _LONGEST_NOTE, len(paragraphs) // 2), len(paragraphs))
-    notes = [index for index in tail if _NOTE_OPENING.match(paragraphs[index])]
-    notices = [index for index, paragraph in enumerate(paragraphs) if NOTICE.fullmatch(paragraph)]
-    note = min(notes + notices, default=len(paragraphs))
+    note = next((index for index in tail if _NOTE_OPENING.match(paragraphs[index])), len(paragraphs))
     return [index < note and not is_noise(paragraph) for index, paragraph in enumerate(paragraphs)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from chaiwen.source import vocabulary as words
 from chaiwen.source.heading import Clarity, Heading
+from chaiwen.source.numerals import value_of
 from chaiwen.source.text import BLANKS, CLOSERS, STOPS, squeeze
 from chaiwen.source.wording import (
     LEAD,
@@ -21,6 +22,8 @@ _KNOWN_PREFIX = re.compile(
     rf"{LEAD}(?:(?:正文卷?|(?i:vip)(?:卷|章[节節])?|\d++)[\W_]*+)?"
     rf"(?P<volume>(?:{words.VOLUME})[^。，]{{0,24}}?)?[\W_]*"
 )
+_MOST_IN_ONE = 6
+"""Chapters that are published under one heading."""
 _NAVIGATION = re.compile("[上下]一[章页頁节節回]|最新|更新|[预預]告")
 
 
@@ -43,17 +46,19 @@ def ordinals_in(text: str) -> Iterator[Heading]:
             elif before[-1].isalnum() or set(bare) & set("。，“「") or _NAVIGATION.search(bare) or len(bare) > 30:
                 continue
             clarity = Clarity.GLUED if clarity in (Clarity.GLUED, Clarity.CLEAR) else Clarity.PROSE
-        number = number_of(squeeze(match[1]), match[2], expected)
+        number = number_of(squeeze(match["n"]), match["unit"], expected)
         if number is not None:
+            last = value_of(match["last"] or "0") or 0
             yield Heading(
                 start=start,
                 end=match.end() + length,
                 role="numbered",
                 title=tidy_title(rest[:length]) or ("" if prefix else tidy_title(text[start : match.start()])),
                 clarity=clarity,
-                form=match[2],
-                rank=RANKS[match[2]],
+                form=match["unit"],
+                rank=RANKS[match["unit"]],
                 number=number,
+                more=last - number if 0 < last - number < _MOST_IN_ONE else 0,
                 mark=mark_of(before),
                 indented=before[:1].isspace(),
                 volume=tidy_title(prefix["volume"] or "") if prefix else "",

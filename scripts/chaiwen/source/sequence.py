@@ -44,7 +44,7 @@ def backbone(candidates: Sequence[Heading]) -> list[Heading]:
 
 
 def _step(before: Heading, after: Heading) -> float:
-    rise = (after.number or 0) - (before.number or 0)
+    rise = (after.number or 0) - before.next_number + 1
     room = min(1.0, (after.start - before.end) / _ROOMY)
     if rise == 1:
         return _NEXT * (max(room, 0.5) if after.rank < Rank.BARE else room)
@@ -54,7 +54,7 @@ def _step(before: Heading, after: Heading) -> float:
 
 
 def steps_of_one(run: Sequence[Heading]) -> int:
-    return sum(after.number == (before.number or 0) + 1 for before, after in pairwise(run))
+    return sum(after.number == before.next_number for before, after in pairwise(run))
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,7 @@ class Stretch:
         """The numbers that the neighbours leave out."""
         if not self.after or self.after.number is None:
             return range(0)
-        return range((self.before.number or 0) + 1 if self.before else 1, self.after.number)
+        return range(self.before.next_number if self.before else 1, self.after.number)
 
 
 def stretches(run: Sequence[Heading], others: Sequence[Heading], end: int) -> Iterator[Stretch]:
@@ -131,7 +131,7 @@ def opening_of(text: str, heading: Heading) -> str:
 def fillers(stretch: Stretch, usual: float, form: str) -> list[Heading]:
     """Headings in another form, mistyped or glued to the text, whose numbers are the very ones that are lacking."""
     before = stretch.before
-    first = (before.number or 0) + 1 if before else 1
+    first = before.next_number if before else 1
     closed = bool(stretch.missing)
     if not closed and (not before or (stretch.after and stretch.after.number == first)):
         return []

@@ -1,13 +1,15 @@
 """What the author should know about a split before any money is spent on it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 
-from chaiwen.source.heading import Clarity, Heading, Rank
+from chaiwen.source.heading import Clarity, Heading, Piece, Rank
 from chaiwen.source.model import Aside, Section
 from chaiwen.source.text import Lines, some
+
+BY_SHAPE = "这本书的标题没有章号，是按短行的样子和间隔认出来的。请看一眼章节表，确认没有多切或漏切。"
 
 _OVERSIZED = 20_000
 _LONG_ASIDE = 1_000
@@ -18,7 +20,7 @@ def warnings_for(
     text: str,
     sections: Sequence[Section],
     asides: Sequence[Aside],
-    rejoined: Sequence[Heading],
+    pieces: Sequence[Piece],
     left_out: Sequence[Heading],
 ) -> Iterator[str]:
     lines = Lines(text)
@@ -41,8 +43,11 @@ def warnings_for(
         "这些章节在文件里出现了不止一次，重复的那份不会分析：{}。": [
             quoted(aside.start) for aside in asides if aside.kind == "duplicate"
         ],
+        "这些是作者的通知或感言，不算正文，不会分析：{}。如果它们其实是正文，请改一下标题。": [
+            f"{quoted(aside.start)}{aside.chars} 字" for aside in asides if aside.kind == "notice"
+        ],
         "同一个标题连续出现了几次，已当作分页的页眉并成一章：{}。如果它们其实是不同的章，请把标题改得不一样。": [
-            quoted(heading.start) for heading in rejoined
+            quoted(piece.heading.start) for piece in pieces if piece.rejoined
         ],
         "这些行像标题，但章号或位置和前后对不上，已当作正文：{}。如果它们确实是标题，请用 --pattern 指定。": [
             quoted(heading.start) for heading in passed_over
@@ -53,32 +58,38 @@ def warnings_for(
             if aside.kind == "front" and aside.chars > _LONG_ASIDE
         ],
     }
-    for message, places in (findings | _numbering(sections) | _sizes(sections)).items():
+    for message, places in (findings | _numbering(pieces, quoted) | _sizes(sections)).items():
         if places:
             yield message.format(some(places))
 
 
-def name_of(author_number: int | None, title: str) -> str:
-    return f"「{title}」" if author_number is None else f"「{f'第{author_number}章 {title}'.strip()}」"
-
-
 def _place(section: Section) -> str:
-    return f"{name_of(section.author_number, section.title)}（第 {section.start_line} 行）"
+    number = "" if section.author_number is None else f"第{section.author_number}章"
+    return f"「{f'{number} {section.title}'.strip()}」（第 {section.start_line} 行）"
 
 
-def _numbering(sections: Sequence[Section]) -> dict[str, list[str]]:
-    numbered = [(section.author_number, section) for section in sections if section.author_number is not None]
+def _numbering(pieces: Sequence[Piece], quoted: Callable[[int], str]) -> dict[str, list[str]]:
+    """A count is the numbers from one first chapter to the next. Notices and joined chapters use up numbers too.
+
+    The newest chapters, put before the first, belong to its count.
+    """
     repeated, backwards, restarted = [], [], []
-    counts: list[set[int]] = [{numbered[0][0]}] if numbered else []
-    for (last, before), (number, section) in pairwise(numbered):
-        if number <= 1 and (number < last or section.volume != before.volume):
+    counts: list[set[int]] = [set()]
+    last, volume, noticed = -1, None, None
+    for piece in pieces:
+        heading, number = piece.heading, piece.heading.number
+        if number is None or piece.aside not in (None, "notice") or heading.role not in ("numbered", "notice"):
+            continue
+        new_volume = volume not in (None, heading.volume)
+        if number <= 1 and (new_volume or number < last) and (volume or min(counts[-1]) <= 1):
             counts.append(set())
-            restarted += [_place(section)] * (section.volume == before.volume)
-        elif number in counts[-1]:
-            repeated.append(_place(section))
-        elif number < last:
-            backwards.append(_place(section))
-        counts[-1].add(number)
+            restarted += [] if new_volume else [quoted(heading.start)]
+        elif number in counts[-1] and not piece.aside:
+            repeated += [] if number == noticed else [quoted(heading.start)]
+        elif number < last and not piece.aside:
+            backwards.append(quoted(heading.start))
+        counts[-1].update(range(number, heading.next_number))
+        last, volume, noticed = number, heading.volume, number if piece.aside else None
     gaps = [
         f"第{low + 1}章" if high == low + 2 else f"第{low + 1}至{high - 1}章"
         for count in counts

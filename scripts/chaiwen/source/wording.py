@@ -16,9 +16,11 @@ UNITS = words.CHAPTER_UNITS + words.SECTION_UNITS
 DIVIDERS = "：:、.．·—–_|】]〗》〉>）)*-"
 RANKS = dict.fromkeys(words.CHAPTER_UNITS, Rank.CHAPTER) | dict.fromkeys(words.SECTION_UNITS, Rank.SECTION)
 ORDINAL = re.compile(
-    rf"第{SPACE}*[(（]?({NUMERAL}(?:{SPACE}[{HAN}]){{0,8}})(?:[-.．、—~～至到]{NUMERAL})?[)）]?{SPACE}*([{UNITS}])"
+    rf"第{SPACE}*+[(（]?(?P<n>{NUMERAL}(?:{SPACE}[{HAN}]){{0,8}}+)"
+    rf"(?:[.．]{NUMERAL}|(?:(?:[-、，,+&/—~～至到]|[{UNITS}][-—~～]第)(?P<last>{NUMERAL})){{1,3}})?"
+    rf"[)）]?{SPACE}*+(?P<unit>[{UNITS}])"
 )
-"""Also with spaced-out numerals, and as 第5-6章 or 第6.5章."""
+"""Also with spaced-out numerals, and as 第5-6章, 第8、9章 or 第6.5章."""
 _MARK = re.compile(rf"{SPACE}*(#{{1,6}}(?!#)|☆、|正文(?={SPACE}+\S))")
 _RUN_ON_TITLE = re.compile(r"[\W_]*?[^。，！？“「\s]{1,20}(?:\s[^。，！？“「\s]{1,12})?(?=\s)")
 _BRACKETS = dict(zip("】]〗》〉>）)", "【[〖《〈<（(", strict=True))

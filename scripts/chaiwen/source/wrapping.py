@@ -17,7 +17,7 @@ _SLACK = 7
 def whole_paragraphs(body: str) -> list[str]:
     """The paragraphs as the author wrote them, stripped and not empty."""
     lines = body.split("\n")
-    filled = [bare for line in lines if (bare := line.strip(BLANKS))]
+    filled = [bare for line in lines if line and (bare := line.strip(BLANKS))]
     width = _wrap_width(filled)
     return _rejoined(lines, width) if width else filled
 
