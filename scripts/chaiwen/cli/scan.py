@@ -9,6 +9,7 @@ from chaiwen.cli.common import book_arguments, echo_json, json_option, read_sour
 from chaiwen.cli.messages import about_book, price
 
 _ROWS_AT_EACH_END = 5
+_SAMPLED_CHAPTERS = 40
 
 
 @click.command()
@@ -21,6 +22,7 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     from chaiwen.engine.tally import Tally
     from chaiwen.library.files import writing
     from chaiwen.library.intake import take_in
+    from chaiwen.source.paragraphs import paragraphs_of
     from chaiwen.stages.packets import spread
     from chaiwen.stages.style_figures import measure
 
@@ -34,7 +36,8 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
             write_progress(book, work(book, Orders(writes=False)))
         else:  # Nothing is analysed yet, so there is no need to walk the graph.
             write_progress(book, Tally())
-    cost, figures = quote(book), measure(map(book.paragraphs, spread(book.chapters, 100)))
+    sample = (source.text[span.body : span.end] for span in spread(book.spans, _SAMPLED_CHAPTERS))
+    cost, figures = quote(book), measure(map(paragraphs_of, sample))
     if as_json:
         rows = [asdict(chapter) for chapter in book.chapters]
         facts = {"title": book.title, "dir": str(root), "chapters": rows, "warnings": book.warnings}
