@@ -1,8 +1,9 @@
 """Stored answers: one JSON file per job, valid for as long as the job's input stays the same."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from chaiwen.library.files import STATE, read_state, write_state
 
@@ -14,6 +15,10 @@ class Attempt:
     answer: str = ""
     faults: tuple[str, ...] = ()
     usd: float = 0.0
+
+
+def _attempts(stored: dict[str, Any]) -> list[Attempt]:
+    return [Attempt(**attempt | {"faults": tuple(attempt["faults"])}) for attempt in stored["attempts"]]
 
 
 class Results:
@@ -29,9 +34,10 @@ class Results:
     def attempts(self, job_id: str, basis: str) -> list[Attempt]:
         """The attempts made on this very input, oldest first."""
         stored = read_state(self._path(job_id))
-        if stored.get("basis") != basis:
-            return []
-        return [Attempt(**attempt | {"faults": tuple(attempt["faults"])}) for attempt in stored["attempts"]]
+        return _attempts(stored) if stored.get("basis") == basis else []
+
+    def everything(self) -> Iterator[tuple[str, list[Attempt]]]:
+        return ((path.stem, _attempts(read_state(path))) for path in sorted(self._folder.glob("*.json")))
 
     def save(self, job_id: str, basis: str, attempts: list[Attempt]) -> None:
         write_state(self._path(job_id), {"basis": basis, "attempts": [asdict(attempt) for attempt in attempts]})
