@@ -1,7 +1,7 @@
 """A rough price and duration before anything is spent, from the chapter table alone.
 
 It counts a token per character at list prices, with no caching, thinking or retries. The sizes of packets and answers
-are rounded from the recorded example.
+are fitted to two real runs (docs/benchmarks.md).
 """
 
 from collections.abc import Sequence
@@ -16,6 +16,8 @@ _HAIKU, _SONNET = (0.10, 0.50), (2.0, 10.0)
 """US dollars per million tokens, in and out."""
 _TOKENS_PER_MINUTE = 4_000
 """What one worker is assumed to write."""
+_LONGEST_CHAIN = 30_000
+"""What is written after the last summary, by jobs that must wait for each other."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,11 @@ def quote(book: Book, jobs: int = DEFAULT_JOBS) -> Quote:
     chapters = readable(book)
     chars = _chars(chapters)
     preview = Estimate(round(_usd(_SONNET, min(2.6 * _chars(golden(book)), 140_000) + 24_000, 10_000), 2), 2)
-    summaries = _usd(_HAIKU, 1.15 * chars + 4_000 * len(chapters), 1.0 * chars)
-    windows = _usd(_SONNET, 0.65 * chars, 8_000 + 0.1 * chars)
-    whole_book = _usd(_SONNET, min(30_000 + 3 * chars, 550_000), min(25_000 + 0.1 * chars, 75_000))
-    minutes = ceil((1.1 * chars / min(jobs, len(chapters)) + 25_000) / _TOKENS_PER_MINUTE)
-    return Quote(preview, Estimate(round(preview.usd + summaries + windows + whole_book, 2), minutes))
+    summaries, windows = 0.65 * chars + 1_700 * len(chapters), 8_000 + 0.18 * chars
+    usd = preview.usd + _usd(_HAIKU, 1.1 * chars + 4_000 * len(chapters), summaries)
+    usd += _usd(_SONNET, 25_000 + 0.55 * chars, windows)
+    usd += _usd(
+        _SONNET, min(85_000 + 1.25 * chars, 500_000), min(45_000 + 0.12 * chars, 90_000)
+    )  # The whole-book jobs.
+    minutes = ceil(((summaries + windows) / min(jobs, len(chapters)) + _LONGEST_CHAIN) / _TOKENS_PER_MINUTE)
+    return Quote(preview, Estimate(round(usd, 2), minutes))

@@ -60,11 +60,11 @@ def read_state(path: Path) -> dict[str, Any]:
 
 
 @contextmanager
-def writing(root: Path) -> Iterator[None]:
+def writing(root: Path, wait: float = 2) -> Iterator[None]:
     """Be the library's only writer. The system frees the lock if the process dies."""
     (root / STATE).mkdir(parents=True, exist_ok=True)
     try:
-        held = FileLock(root / STATE / "lock").acquire(timeout=2)
+        held = FileLock(root / STATE / "lock").acquire(timeout=wait)
     except Timeout:
         raise ChaiwenError(f"另一个拆解正在写入「{root}」。请等它结束后再试；查看进度可以用 status。") from None
     with held:

@@ -1,6 +1,6 @@
 """Stage 5: the report and the full synopsis. The model adds conclusions; what earlier stages said, code copies."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
@@ -20,6 +20,7 @@ from chaiwen.stages.profiles import Profile
 from chaiwen.stages.setting import Setting
 from chaiwen.stages.story import Story
 from chaiwen.stages.structure import Structure
+from chaiwen.stages.summary.model import TECHNIQUES
 
 TechniqueKind = Literal["一笔两用", "延迟揭示", "视角欺骗", "对比锚点", "行为循环", "身体反应替代心理描写", "跨章回扣"]
 
@@ -80,10 +81,11 @@ def report_job(found: Findings) -> Job[Report]:
 def report_pages(found: Findings, report: Report | None, failures: Sequence[Failure]) -> dict[str, Page]:
     if report is None:
         return {}
-    rows = [(chapter, row) for chapter, summary in found.story.entries for row in summary.expansions]
-    usage = [
-        (technique, count, next(pair for pair in rows if pair[1].technique == technique))
-        for technique, count in Counter(row.technique for _, row in rows).most_common(8)
-    ]
+    uses = defaultdict(list)
+    for chapter, summary in found.story.entries:
+        for row in summary.expansions:
+            uses[row.technique].append((chapter, row))
+    commonest = sorted(uses.items(), key=lambda item: -len(item[1]))[: len(TECHNIQUES)]
+    usage = [(technique, len(rows), rows[len(rows) // 2]) for technique, rows in commonest]
     values = {"report": report, "failures": failures, "usage": usage, "kinds": get_args(TechniqueKind)}
     return {"拆文报告.md": page("report", **vars(found), **values)}
