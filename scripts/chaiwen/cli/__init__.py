@@ -1,20 +1,43 @@
-"""The `chaiwen` command. Commands import what they need when they run, so each starts quickly."""
+"""The `chaiwen` command. Each subcommand is imported only when it is called, so that all start quickly."""
 
 import io
 import os
 import sys
+from pkgutil import resolve_name
 
 import click
 
-from chaiwen.cli.analyze import analyze
-from chaiwen.cli.helpers import check, merge, slice_chapter
-from chaiwen.cli.scan import scan
-from chaiwen.cli.serial import next_jobs, submit
-from chaiwen.cli.status import status
 from chaiwen.errors import ChaiwenError
 
+_COMMANDS = {
+    "scan": "scan:scan",
+    "analyze": "analyze:analyze",
+    "status": "status:status",
+    "stop": "stop:stop",
+    "check": "helpers:check",
+    "slice": "helpers:slice_chapter",
+    "merge": "helpers:merge",
+    "migrate": "helpers:migrate",
+    "backfill": "backfill:backfill",
+    "next": "serial:next_jobs",
+    "submit": "serial:submit",
+    "setup": "setup:setup",
+    "doctor": "setup:doctor",
+}
 
-@click.group(commands=[scan, analyze, status, check, slice_chapter, merge, next_jobs, submit])
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = resolve_name(f"{__name__}.{_COMMANDS[cmd_name]}")
+        return command
+
+
+@click.group(cls=_Commands)
 @click.help_option("-h", "--help", help="显示帮助。")
 def commands() -> None:
     """拆文：把一部长篇小说拆成一座有出处的拆文库。"""
