@@ -49,6 +49,8 @@ LAYOUTS = {
     .add(*TITLES[6:], paragraphs=20),
     "short lines in indented story": Novel().add(*TITLES[:5], "他来了！", *TITLES[6:], inside=["三天后"]),
     "a line that every chapter has": Novel(indent="").add(*TITLES, inside=["与此同时"]),
+    "scene breaks": Novel(indent="").add(*TITLES[:5]).add(TITLES[5], inside=["＊＊＊"]).add(*TITLES[6:]),
+    "a poem's name": Novel(indent="").add(*TITLES[:5]).add(TITLES[5], inside=["纸上写着：", "静夜思"]),
     "lists in the story": Novel().add(*FRAMED, inside=["1、干粮", "2、清水", "3、火折"]),
     "a contract in the story": Novel().add(*FRAMED[:5]).add(FRAMED[5], inside=["第一章 总则"]).add(*FRAMED[6:]),
     "a series of uneven chapters": uneven(SERIES, indent=""),

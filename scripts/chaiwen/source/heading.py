@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from itertools import pairwise
 from statistics import median
 from typing import Literal
@@ -56,12 +57,12 @@ class Heading:
     """A sign that declares the line a heading, such as Markdown's ##."""
     indented: bool = False
     volume: str = ""
-    """The volume that the same line names."""
+    """The volume that the same line names or, once the book is divided, that the heading is in."""
 
     @property
     def label(self) -> tuple[int | None, str]:
         """Equal for two printings of one heading, whatever their spacing and page numbers."""
-        return self.number, _PRINTING.sub("", self.title)
+        return self.number, _bare_words(self.title)
 
     @property
     def next_number(self) -> int:
@@ -85,6 +86,11 @@ class Piece:
     @property
     def length(self) -> int:
         return self.end - self.heading.end
+
+
+@lru_cache(maxsize=2**14)
+def _bare_words(title: str) -> str:
+    return _PRINTING.sub("", title)
 
 
 def in_order(headings: Sequence[Heading]) -> list[Heading]:

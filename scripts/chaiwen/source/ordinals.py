@@ -48,7 +48,7 @@ def ordinals_in(text: str) -> Iterator[Heading]:
             clarity = Clarity.GLUED if clarity in (Clarity.GLUED, Clarity.CLEAR) else Clarity.PROSE
         number = number_of(squeeze(match["n"]), match["unit"], expected)
         if number is not None:
-            last = value_of(match["last"] or "0") or 0
+            last = (match["last"] and value_of(match["last"])) or number
             yield Heading(
                 start=start,
                 end=match.end() + length,

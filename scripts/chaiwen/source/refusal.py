@@ -1,5 +1,6 @@
 """Stop, rather than pass on a split that cannot be right."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from statistics import median
@@ -14,6 +15,7 @@ _LONGEST_USUAL = 40_000
 _LONGEST = 200_000
 _LONGEST_BLURB, _LONGEST_PREFACE = 3_000, 8_000
 """Text before the first heading, where there are very few chapters and where there are more."""
+_WORDS_ALONE = re.compile(r"(?=.{0,9}\w)[^，“「：！？…]+")
 _SHOWN = 12
 _LONGEST_PATTERN = 200
 """A longer one is mostly exceptions, and so describes no convention."""
@@ -58,5 +60,5 @@ def no_convention(text: str, candidates: Sequence[Heading], pattern: str | None,
 
 def _likeliest(text: str, candidates: Sequence[Heading]) -> Sequence[Heading]:
     numbered = (heading for heading in candidates if heading.clarity >= Clarity.FAIR)
-    short = (line for line in short_lines(text) if not set(line.title) & set("。，“「：！？…"))
+    short = (line for line in short_lines(text) if _WORDS_ALONE.fullmatch(line.title))
     return in_order([*islice(numbered, _SHOWN // 2), *islice(short, _SHOWN)])[:_SHOWN]

@@ -81,6 +81,8 @@ class Stretch:
 
 def stretches(run: Sequence[Heading], others: Sequence[Heading], end: int) -> Iterator[Stretch]:
     """Those stretches that have any of `others` in them."""
+    if not others:
+        return
     starts = [heading.start for heading in others]
     for before, after in pairwise([None, *run, None]):
         low, high = before.end if before else 0, after.start if after else end

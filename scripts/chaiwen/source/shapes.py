@@ -13,10 +13,11 @@ from chaiwen.source.heading import Heading, in_order, lengths
 from chaiwen.source.noise import is_noise
 from chaiwen.source.numerals import NUMERAL, value_of
 from chaiwen.source.pattern import matcher
+from chaiwen.source.quotations import is_introduced
 from chaiwen.source.text import BLANKS
 
-_SHORT_LINE = re.compile(r"^[^\S\n]*+(?=.{0,9}\w).{1,36}$", re.MULTILINE)
-_OUTDENTED = r"^\S.{0,29}(?<![。：”」])$"
+_SHORT_LINE = re.compile(r"^[^\S\n]*+.{1,45}$", re.MULTILINE)
+_OUTDENTED = r"^\S[^。]{0,29}(?<![。：”」])$"
 _COMMON = (
     r"^[^。，“「]{1,20}[（(][0-9一二三四五六七八九十百上中下完终]+[）)][^。，”」]{0,15}$",
     r"^[^。，：“「]{1,20}[^。，：“「0-9][0-9]{1,3}$",
@@ -25,7 +26,7 @@ _COMMON = (
     r"^[IVXLC]+\b[^。]{0,30}$",
     r"^[^。，：；！？…—“”「」,:!?]{1,20}(?<![.~～])$",
 )
-_FRAME = re.compile(r"([^\w\s“「『‘\"'…—.]{1,4}).*?([^\w\s。！？…”」』’\"']{0,4})")
+_FRAME = re.compile(r"([^\w\s“「『‘\"'…—.。，、；：！？”」]{1,4}).*?([^\w\s。！？…”」』’\"']{0,4})")
 _COUNTER = re.compile(rf"(.+?)[\s（(]*({NUMERAL})(?:[）)].*)?")
 _SHORTEST, _LONGEST = 500, 20_000
 """What the usual chapter may measure."""
@@ -45,8 +46,10 @@ class Shape:
 
 
 def short_lines(text: str) -> Iterator[Heading]:
+    """Those that are neither blank nor a sentence."""
     for match in _SHORT_LINE.finditer(text):
-        yield Heading(match.start(), match.end(), "titled", match[0].strip(BLANKS), indented=match[0][0].isspace())
+        if (title := match[0].strip(BLANKS)) and "。" not in title:
+            yield Heading(match.start(), match.end(), "titled", title)
 
 
 def best_shape(text: str, candidates: Sequence[Heading]) -> Shape | None:
@@ -61,7 +64,7 @@ def _patterns(text: str, lines: Sequence[Heading]) -> Iterator[str]:
     """The narrowest first, since the first of two that fit equally well is taken."""
     frames = Counter(match.groups() for line in lines if (match := _FRAME.fullmatch(line.title)))
     for (opening, closing), _ in frames.most_common(5):
-        yield f"^{re.escape(opening)}.{{1,30}}{re.escape(closing)}$"
+        yield f"^{re.escape(opening)}[^。]{{1,30}}{re.escape(closing)}$"
     yield from _COMMON
     indents = [line[0].isspace() for line in text[:50_000].split("\n") if "。" in line]
     if sum(indents) > len(indents) * 0.9:
@@ -71,18 +74,7 @@ def _patterns(text: str, lines: Sequence[Heading]) -> Iterator[str]:
 def _measured(text: str, pattern: str, lines: Sequence[Heading], named: dict[int, Heading]) -> Shape | None:
     matches = matcher(pattern)
     found = [line for line in lines if matches(text[line.start : line.end])]
-    printed = Counter(line.title for line in found)
-    plausible = [
-        line
-        for line in found
-        if line.start not in named
-        and printed[line.title] <= 2
-        and not (is_noise(line.title) or words.FRONT_MATTER.fullmatch(line.title))
-    ]
-    if len(plausible) < 2:
-        return None
-    borders = in_order([*plausible, *named.values()])
-    sizes = {h: size for h, size in zip(borders, lengths(borders, len(text)), strict=True) if h.start not in named}
+    sizes = _sizes(text, found, named)
     titles = [line for line, size in sizes.items() if size >= _NO_BODY]
     if len(titles) < 2 or not _SHORTEST <= (usual := median(sizes[line] for line in titles)) <= _LONGEST:
         return None
@@ -91,17 +83,31 @@ def _measured(text: str, pattern: str, lines: Sequence[Heading], named: dict[int
     deviations = [abs(math.log(max(size, 1) / usual)) for line, size in sizes.items() if line.start >= titles[0].start]
     uneven = sum(deviation > math.log(_EVEN) for deviation in deviations)
     opening = min([titles[0].start, *(h.start for h in named.values() if h.role == "prologue")])
+    front = opening - sum(line.end - line.start + 1 for line in found if line.start < opening)
     evenly_spaced = len(titles) >= 5 and uneven <= len(titles) / 20
-    wanted = {line.title for line in titles} | {
-        line.title for line in found if line.start in named and named[line.start].role != "volume"
-    }
+    wanted = {line.title for line in titles}
+    wanted |= {line.title for line in found if line.start in named and named[line.start].role != "volume"}
     return Shape(
-        pattern=_except(pattern, [title for title in printed if title not in wanted]),
+        pattern=_except(pattern, list(dict.fromkeys(line.title for line in found if line.title not in wanted))),
         titles=titles,
         fit=sum(max(-1, 1 - 1.5 * deviation) for deviation in deviations),
-        convincing=(evenly_spaced or _count_up(titles))
-        and opening - sum(line.end - line.start + 1 for line in found if line.start < opening) <= _LONGEST_FRONT,
+        convincing=(evenly_spaced or _count_up(titles)) and front <= _LONGEST_FRONT,
     )
+
+
+def _sizes(text: str, found: Sequence[Heading], named: dict[int, Heading]) -> dict[Heading, int]:
+    """The length of the text under each line that is no refrain, rule, banner or quotation."""
+    printed = Counter(line.title for line in found)
+    plausible = [
+        line
+        for line in found
+        if printed[line.title] <= 2
+        and any(map(str.isalnum, line.title))
+        and not (is_noise(line.title) or is_introduced(text, line) or words.FRONT_MATTER.fullmatch(line.title))
+    ]
+    borders = in_order([*named.values(), *plausible])
+    sizes = lengths(borders, len(text)) if borders else []
+    return {line: size for line, size in zip(borders, sizes, strict=True) if line.start not in named}
 
 
 def _count_up(titles: Sequence[Heading]) -> bool:
