@@ -20,7 +20,7 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and
 def copy_plugin(target):
     for folder in (".claude-plugin", "agents", "skills", "scripts", "hooks"):
         if (ROOT / folder).is_dir():
-            shutil.copytree(ROOT / folder, target / folder)
+            shutil.copytree(ROOT / folder, target / folder, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", target)
     return target
 

@@ -1,7 +1,7 @@
 """The permission rule that lets the launcher, and nothing else, run without a prompt.
 
-It names one version's launcher in full. A `*` in place of the version would survive upgrades, but also matches
-`../` and so any `scripts/run.py` on the disk. Setup moves the rule to the new version instead.
+It names one version's launcher in full. A `*` in place of the version would survive upgrades, but would
+leave it to each client's pattern matching what else is allowed. Setup moves the rule to the new version instead.
 """
 
 import re
