@@ -2,10 +2,12 @@
 
     python benchmarks/scan.py [CHAPTERS ...]
 
-Each figure is the median of five fresh processes, with imports and without the interpreter's start.
+Each figure is the median of five fresh processes, with imports. Only the whole command includes the
+interpreter's start. Bytecode is cached, as it is for a user.
 """
 
 import json
+import os
 import random
 import re
 import subprocess
@@ -18,7 +20,8 @@ from statistics import median
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "scripts"))
 
-STEPS = ("boundaries", "read", "read and store", "again, unchanged", "open one chapter")
+STEPS = ("boundaries", "read", "read and store", "again, unchanged", "open one chapter", "whole command")
+ENVIRONMENT = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONUTF8": "1"}
 WORDS = re.findall("..", "掌柜船夫一个他们河边院子灯笼账本已经忽然终于没有看见想起推开知道时候第二三人")
 
 
@@ -39,7 +42,11 @@ def write_book(path: Path, chapters: int, encoding: str) -> int:
 
 
 def perform(step: str, book: Path, root: Path) -> None:
-    if step == "boundaries":
+    if step == "whole command":
+        from chaiwen.cli import commands
+
+        commands(["scan", str(book), "--out", f"{root}-command"], standalone_mode=False)
+    elif step == "boundaries":
         from chaiwen.source.candidates import candidates_in
         from chaiwen.source.decoding import decode
         from chaiwen.source.outline import boundaries
@@ -68,8 +75,12 @@ def peak_megabytes() -> float:
 
 
 def measure(step: str, book: Path, root: Path) -> list[float]:
-    done = subprocess.run([sys.executable, __file__, "--step", step, book, root], capture_output=True, check=True)
-    return list(json.loads(done.stdout))
+    command = [sys.executable, __file__, "--step", step, str(book), str(root)]
+    start = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, check=True, env=os.environ | ENVIRONMENT)
+    from_outside = time.perf_counter() - start
+    seconds, megabytes = json.loads(done.stdout.splitlines()[-1])
+    return [from_outside if step == "whole command" else seconds, megabytes]
 
 
 def main(arguments: list[str]) -> None:
