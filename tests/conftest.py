@@ -1,10 +1,12 @@
 import os
+import sys
 import tempfile
 from unittest import mock
 
 import pytest
 from hypothesis import settings
 
+from chaiwen.cli import main
 from standin.client import client_environment
 from standin.server import StandIn
 
@@ -30,3 +32,17 @@ def in_client_env(client_env):
     """Gives this process that environment, for code that starts the client itself. Change it through `os.environ`."""
     with mock.patch.dict(os.environ, client_env, clear=True), mock.patch.object(tempfile, "tempdir", None):
         yield os.environ
+
+
+@pytest.fixture
+def chaiwen(tmp_path, monkeypatch, capsys):
+    """Runs a command in this process and in `tmp_path`. Gives its exit status and all that it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*args):
+        monkeypatch.setattr(sys, "argv", ["chaiwen", *map(str, args)])
+        with pytest.raises(SystemExit) as end:
+            main()
+        return end.value.code, "".join(capsys.readouterr())
+
+    return run

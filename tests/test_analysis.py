@@ -15,6 +15,7 @@ from chaiwen.stages.job import Faults
 from chaiwen.stages.packets import size, within
 from chaiwen.stages.plot import assemble
 from chaiwen.stages.story import Story
+from chaiwen.stages.structure import Structure
 from chaiwen.stages.style_figures import measure
 from chaiwen.stages.summary.model import Formula, Mention, Point, Summary
 from chaiwen.stages.windows import Window, plot_job
@@ -139,6 +140,7 @@ def test_code_computes_ranges_and_shares():
     [
         ({"summary": "有事[9.1]"}, r"没有地址 \[9.1\]"),
         ({"summary": "有事[1.6]"}, r"没有地址 \[1.6\]"),
+        ({"summary": "有事[1.5-4]"}, "写反"),
         ({"summary": "有事"}, "缺少出处"),
         ({"points": ["4.5-1.1"]}, "写反"),
         ({"points": ["1.1-1.5"]}, "只有 5 个"),
@@ -157,6 +159,16 @@ def test_a_module_card_may_not_name_the_cast():
     draft["cards"][0]["replaceable"] = "卞阿橹→任何船夫"
     with pytest.raises(Faults, match="卞阿橹"):
         job.accept(json.dumps(draft))
+
+
+@pytest.mark.parametrize(("evidence", "units"), [("[1.5-4.1]", [1, 2, 3]), ("[2]", [2]), ("[1.1][4.1]", [1, 3])])
+def test_a_module_belongs_to_every_unit_that_its_evidence_covers(evidence, units):
+    plot = plot_with({"points": ["1.1-1.5"]}, {"points": ["2.1-3.5"]}, {"points": ["4.1-4.5"]})
+    job = emotion_job(None, plot)
+    draft = json.loads(answer(job.packet))
+    draft["cards"][0]["evidence"] = f"见{evidence}"
+    structure = Structure(None, plot, None, None, job.accept(json.dumps(draft)))
+    assert [number for number, unit in enumerate(plot.units, 1) if structure.modules_in([unit])] == units
 
 
 def test_style_figures_leave_out_notes_and_rejoin_divided_paragraphs():

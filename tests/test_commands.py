@@ -2,28 +2,13 @@
 
 import json
 import re
-import sys
 from pathlib import Path
 
 import pytest
 
-from chaiwen.cli import main
 from making import analyse, assert_full_library, chapter_text, readable_files, shelve, write_book
 from standin.answers import answer
 from standin.server import NONSENSE
-
-
-@pytest.fixture
-def chaiwen(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*args):
-        monkeypatch.setattr(sys, "argv", ["chaiwen", *map(str, args)])
-        with pytest.raises(SystemExit) as end:
-            main()
-        return end.value.code, "".join(capsys.readouterr())
-
-    return run
 
 
 @pytest.fixture
@@ -104,6 +89,12 @@ def test_check_compares_with_the_source_only_inside_a_library(encoding, chaiwen,
     code, out = chaiwen("check", inside, outside, "--json")
     assert code == 1
     assert [row["faults"] for row in json.loads(out)] == [["人名「路不平」没有在本章原文里出现"], []]
+
+
+def test_check_goes_on_past_a_summary_of_no_chapter(chaiwen, finished):
+    (finished / "章节" / "第2章_摘要.md").rename(finished / "章节" / "第99章_摘要.md")
+    code, out = chaiwen("check", finished, "--json")
+    assert (code, [row["faults"] for row in json.loads(out)]) == (1, [[]] * 10 + [["这本书里没有第99章"]])
 
 
 def take(chaiwen, root, *options):

@@ -179,6 +179,26 @@ def test_an_edited_summary_is_kept_and_feeds_the_later_stages(finished):
     assert not [job for job in runner.ids if job.startswith(("summary", "opening", "framework"))]
 
 
+def test_undoing_an_edit_buys_nothing(finished):
+    before, path = readable_files(finished.root), finished.root / "章节" / "第4章_摘要.md"
+    edit(path, "| 记下", "| 作者改过的话")
+    analyse(finished)
+    edit(path, "| 作者改过的话", "| 记下")
+    assert analyse(finished)[0].ids == []
+    assert readable_files(finished.root) == before
+
+
+def test_a_failed_rerun_leaves_the_earlier_files(finished, tmp_path):
+    def names(files):
+        return {name: text for name, text in files.items() if name.startswith(("角色", "文风"))}
+
+    before = readable_files(finished.root)
+    book = shelve(write_book(tmp_path, chapters=9))
+    _, tally = analyse(book, lambda request: NONSENSE if request.job_id in ("profiles-1", "style") else None)
+    assert len(tally.failures) == 2
+    assert names(readable_files(book.root)) == names(before)
+
+
 def test_a_deleted_summary_is_asked_again_and_any_other_file_comes_back_free(finished):
     before = readable_files(finished.root)
     for name in ("章节/第4章_摘要.md", "剧情/节奏.md", "概要.md"):
@@ -192,7 +212,7 @@ def test_an_unreadable_summary_is_reported_and_left_alone(finished):
     path = finished.root / "章节" / "第4章_摘要.md"
     path.write_text("我的笔记", encoding="utf-8")
     runner, tally = analyse(finished)
-    assert "summary-4" not in runner.ids
+    assert runner.ids == []
     assert "第4章_摘要.md" in tally.failures[0].reason
     assert path.read_text("utf-8") == "我的笔记"
 

@@ -20,6 +20,15 @@ def test_our_own_files_are_replaced_and_removed(shelf):
     assert readable_files(shelf.root) == {"甲.md": "新\n"}
 
 
+def test_files_written_before_an_interruption_are_still_ours(shelf):
+    (shelf.root / "丙.md").mkdir()
+    with pytest.raises(OSError, match="丙"):
+        shelf.publish("cast", {"甲.md": "半\n", "丁.md": "半\n", "丙.md": "半\n"})
+    (shelf.root / "丙.md").rmdir()
+    shelf.publish("cast", {"甲.md": "新\n"})
+    assert readable_files(shelf.root) == {"甲.md": "新\n"}
+
+
 def test_saving_in_notepad_is_no_edit(shelf):
     (shelf.root / "甲.md").write_bytes("一\r\n二\r\n".encode("utf-8-sig"))
     shelf.publish("cast", {"甲.md": "新\n"})

@@ -18,14 +18,14 @@ from chaiwen.stages.summary.model import Expansion, Formula, Mention, Point, Sum
 
 TEXTS = [
     "有個船夫，姓卞，名叫阿橹，人稱卞老橹。",
-    "盧照水付了船錢，掌柜在一旁看著。",
+    "盧照水付了船錢，掌柜和先生看著。",
     "“這錢不對。”他追上岸去。" * 2,
     "鐲子裡刻著一個小名。",
 ]
 PARAGRAPHS = [Paragraph(number, text, True, False) for number, text in enumerate(TEXTS, 1)]
 ANSWER = """点|1-2|付船钱|卢照水付了船钱|卢照水,掌柜|渡口|无|无|行动|金钱|轻松|慢铺垫|无
 点|3-4|追上岸|卞阿橹追上岸，看见镯子里的小名|卞阿橹|无|镯子|无|冲突|悬念|紧张|快冲突|4
-人物|卞阿橹|major|卞老橹,卞大侠,盧公子|追讨船钱
+人物|卞阿橹|major|卞老橹,卞大侠,盧公子,先生|追讨船钱
 人物|掌柜|minor|无|旁观
 概要|船夫追讨船钱。
 事件|追讨船钱
@@ -63,6 +63,7 @@ def test_code_supplies_quotes_shares_and_the_books_own_spelling():
         lambda text: text.replace("|", " ｜ ").replace("\n", "\r\n"),
         lambda text: "\n".join(text.splitlines()[1::-1] + text.splitlines()[2:]),
         lambda text: render(accept_summary(text, PARAGRAPHS)),
+        lambda text: render(accept_summary(text, PARAGRAPHS)).replace("P2 **", "- P2：**"),
     ],
 )
 def test_harmless_differences_give_the_same_summary(drift):
@@ -125,6 +126,7 @@ PIECES = [
     *"|\\*_`<>&#[]-+=~!$. 1甲乙",
     "P1 ",
     "基调：",
+    "类型：",
     "主题标签",
     "**概要**",
     "---",

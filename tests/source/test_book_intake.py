@@ -142,10 +142,13 @@ def test_another_tools_text_is_kept_when_it_is_replaced(scan, root):
     assert files(root / "原文") == {"原文.txt": novel().text.encode(), "原始/原文.txt": theirs}
 
 
-@pytest.mark.parametrize(("second", "expected"), [("雪夜", [1, 2, 3, 4]), ("别的", [0, 1, 2, 3])])
-def test_another_tools_numbers_are_kept_if_its_index_fits(scan, root, second, expected):
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [("1,楔子\n2,雪夜\n3,旧账", [1, 2, 3, 4]), ("1,楔子\n2,别的\n3,旧账", [1, 2, 3, 4]), ("1,甲\n2,乙", [0, 1, 2, 3])],
+)
+def test_another_tools_numbers_are_kept_if_its_index_fits(scan, root, rows, expected):
     root.mkdir(parents=True)
-    (root / "chapter_index.csv").write_text(f"chapter,title\n1,楔子\n2,{second}\n3,旧账\n", "utf-8-sig")
+    (root / "chapter_index.csv").write_text(f"chapter,title\n{rows}\n", "utf-8-sig")
     assert numbers(scan(Novel().add("楔子", *heads()[:3]).text)) == expected
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from itertools import pairwise
 
 from chaiwen.stages import (
+    baseline,
     cast,
     emotion,
     framework,
@@ -36,6 +37,7 @@ FORMS = {
     "setting": setting.Setting,
     "profiles": profiles.Profiles,
     "relations": relations.Relations,
+    "baseline": baseline.Comparison,
     "report": report.Report,
     "style": style.Style,
 }
@@ -155,6 +157,11 @@ def _relations(answer, packet, points):
     answer["relations"][0] |= dict(zip(("subject", "object"), _listed(packet, "人物"), strict=False))
 
 
+def _baseline(answer, packet, points):
+    file, line = re.search(r"^## 已有文件 (.*)\n> (.*)", packet, re.MULTILINE).groups()
+    answer["differences"][0] |= {"file": file, "existing": line}
+
+
 def _style(answer, packet, points):
     offered = re.findall(r"^## 片段 (\d+)", packet, re.MULTILINE)
     answer["choices"] = [{"sample": int(number), "lesson": FILLER} for number in offered[:6]]
@@ -162,7 +169,7 @@ def _style(answer, packet, points):
 
 _PARTICULARS = {
     function.__name__[1:]: function
-    for function in (_plot, _seam, _storylines, _rhythm, _cast, _setting, _profiles, _relations, _style)
+    for function in (_plot, _seam, _storylines, _rhythm, _cast, _setting, _profiles, _relations, _baseline, _style)
 }
 
 

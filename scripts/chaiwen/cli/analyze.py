@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from chaiwen.cli.backfill import backfill_by_genre
 from chaiwen.cli.common import PATH, book_arguments, full_option, read_source
 from chaiwen.cli.messages import about_book, outcome, price
 from chaiwen.engine.quote import DEFAULT_JOBS, quote
@@ -50,6 +51,7 @@ def analyze(
     from chaiwen.engine.pool import Pool
     from chaiwen.engine.replay import Replay
     from chaiwen.engine.status import status_of
+    from chaiwen.engine.stopping import STOPPED, Stoppable
     from chaiwen.engine.work import work
     from chaiwen.library.book import text_digest
     from chaiwen.library.files import writing
@@ -71,16 +73,17 @@ def analyze(
             )
         try:
             with _progress_bars(stages) as show:
-                tally = work(
-                    book, Orders(recording or Pool(jobs), stages, retry_skipped=True, window=jobs, on_change=show)
-                )
+                runner = recording or Stoppable(Pool(jobs), root)
+                tally = work(book, Orders(runner, stages, retry_skipped=True, window=jobs, on_change=show))
         except KeyboardInterrupt:
-            raise ChaiwenError("已停止。完成的部分都已保存，再运行同一条命令就会接着做。") from None
+            raise ChaiwenError(STOPPED) from None
     status = status_of(book, tally)
     click.echo("\n".join(outcome(book, status)))
+    if full and "5" in tally.finished:
+        click.echo("".join(f"{line}\n" for line in backfill_by_genre(root)), nl=False)
     if tally.usd:
         click.echo(f"Claude Code 报告的本次用量约合 {tally.usd:.2f} 美元。")
     if not tally.finished.issuperset(stages):
-        raise ChaiwenError(tally.halt or "没有得到任何一章的摘要，后面的分析无从做起。请先看失败的原因，再重新运行。")
+        raise ChaiwenError(tally.halt or "缺少可用的章节摘要，后面的分析做不了。请先看上面没做成的原因，再重新运行。")
     if any(failure.stage in stages for failure in status.failures):
         raise SystemExit(1)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from chaiwen.cli.common import PATH, echo_json, json_option, library_argument
+from chaiwen.cli.common import PATH, echo_json, json_option, library_argument, read_source
+from chaiwen.errors import InputError
 
 
 @click.command()
@@ -44,9 +45,29 @@ def slice_chapter(root: Path, number: int, numbered: bool) -> None:
 
 @click.command()
 @library_argument
+def migrate(root: Path) -> None:
+    """把别的工具建的旧拆文库的进度文件升级到当前格式。不调用模型。"""
+    from chaiwen.cli.messages import about_book, outcome
+    from chaiwen.engine.desk import Orders
+    from chaiwen.engine.status import status_of, write_progress
+    from chaiwen.engine.work import work
+    from chaiwen.library.files import writing
+    from chaiwen.library.intake import take_in
+    from chaiwen.library.older import is_library
+
+    if not is_library(root):
+        raise InputError(f"「{root}」里没有 _progress.md，不像是一本书的拆文库。")
+    source, _ = read_source(root, None, None, None)
+    with writing(root):
+        book = take_in(source, root)
+        write_progress(book, tally := work(book, Orders(writes=False)))
+    click.echo("\n".join([*about_book(book), *outcome(book, status_of(book, tally))]))
+
+
+@click.command()
+@library_argument
 def merge(root: Path) -> None:
     """把各章摘要原样拼成 _章节摘要汇总.md。"""
-    from chaiwen.errors import InputError
     from chaiwen.library.files import writing
     from chaiwen.stages.summary.merge import MERGED, merge_summaries
 

@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from chaiwen.engine import retries
+from chaiwen.engine.inheritance import Inheritance
 from chaiwen.engine.runner import CallFailed, Request, Runner, Waiting
 from chaiwen.engine.tally import Tally
 from chaiwen.errors import Halt
@@ -63,7 +64,7 @@ async def together(*awaitables: Awaitable[T]) -> list[T]:
 class Desk:
     def __init__(self, book: Book, orders: Orders) -> None:
         self.book, self.orders, self.tally = book, orders, Tally()
-        self.results, self.shelf = Results(book.root), Shelf(book.root)
+        self.results, self.shelf, self.old = Results(book.root), Shelf(book.root), Inheritance(book)
         self._window = asyncio.Semaphore(orders.window)
         self._skips_in_a_row = 0
 
@@ -86,7 +87,7 @@ class Desk:
         skipped_before = retries.next_request(job, attempts) is None
         if skipped_before and self.orders.retry_skipped and job.stage in self.orders.stages:
             attempts = []
-            self.results.discard(job.id)
+            self.results.save(job.id, job.basis, attempts)
         async with self._window if job.stage == "2" else nullcontext():
             while request := retries.next_request(job, attempts):
                 attempt, value = await self._attempt(job, request)
@@ -105,6 +106,20 @@ class Desk:
                 )
         return None
 
+    def inherits(self, stage: str, job_id: str, name: str) -> bool:
+        """Whether another tool's file stands in for the job, which then counts as done."""
+        if found := self.old.stands(stage, job_id, name):
+            self.tally.count(stage)
+        return found
+
+    def adopt(self, job: Job[T], answer: str) -> T | None:
+        """Takes an answer that code made from another tool's file."""
+        value = job.accept(answer)
+        self.tally.count(job.stage)
+        if self.orders.writes:
+            self.results.save(job.id, job.basis, [Attempt("inherited", "accepted", answer)])
+        return value
+
     async def _attempt(self, job: Job[T], request: Request) -> tuple[Attempt, T | None]:
         try:
             if not self.orders.runner or self.tally.halt or job.stage not in self.orders.stages:
@@ -120,14 +135,15 @@ class Desk:
         try:
             return Attempt(request.model, "accepted", reply.text, usd=reply.usd), job.accept(reply.text)
         except Faults as error:
-            return Attempt(request.model, "check_failed", reply.text, error.faults, reply.usd), None
+            refused = Attempt(request.model, "check_failed", reply.text, error.faults, reply.usd)
+            return replace(refused, outcome="sent_back") if reply.repairable else refused, None
 
     def publish(self, group: str, pages: Mapping[str, Page], basis: str = "", clear: bool = True) -> None:
         if self.orders.writes:
             self.shelf.publish(group, {name: page.render() for name, page in pages.items()}, basis, clear)
 
     def finish(self, stage: str, pages: Mapping[str, Page]) -> None:
-        """Files from an earlier run are cleared away only by a stage in which nothing failed."""
-        self.publish(f"stage-{stage}", pages, clear=all(failure.stage != stage for failure in self.tally.failures))
+        """Files from an earlier run are cleared away only while no analysis has failed."""
+        self.publish(f"stage-{stage}", pages, clear=all(failure.stage == "2" for failure in self.tally.failures))
         self.tally.finished.add(stage)
         self.orders.on_change(self.tally)

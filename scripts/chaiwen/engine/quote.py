@@ -12,7 +12,7 @@ from chaiwen.library.book import Book, Chapter
 from chaiwen.stages.story import golden, readable
 
 DEFAULT_JOBS = 8
-_HAIKU, _SONNET = (0.10, 0.50), (2.0, 10.0)
+_PRICES = {"haiku": (0.10, 0.50), "sonnet": (2.0, 10.0)}
 """US dollars per million tokens, in and out."""
 _TOKENS_PER_MINUTE = 4_000
 """What one worker is assumed to write."""
@@ -32,8 +32,8 @@ class Quote:
     full: Estimate
 
 
-def _usd(prices: tuple[float, float], read: float, written: float) -> float:
-    return (prices[0] * read + prices[1] * written) / 1e6
+def usd(model: str, read: float, written: float) -> float:
+    return (_PRICES[model][0] * read + _PRICES[model][1] * written) / 1e6
 
 
 def _chars(chapters: Sequence[Chapter]) -> int:
@@ -43,12 +43,12 @@ def _chars(chapters: Sequence[Chapter]) -> int:
 def quote(book: Book, jobs: int = DEFAULT_JOBS) -> Quote:
     chapters = readable(book)
     chars = _chars(chapters)
-    preview = Estimate(round(_usd(_SONNET, min(2.6 * _chars(golden(book)), 140_000) + 24_000, 10_000), 2), 2)
+    preview = Estimate(round(usd("sonnet", min(2.6 * _chars(golden(book)), 140_000) + 24_000, 10_000), 2), 2)
     summaries, windows = 0.65 * chars + 1_700 * len(chapters), 8_000 + 0.18 * chars
-    usd = preview.usd + _usd(_HAIKU, 1.1 * chars + 4_000 * len(chapters), summaries)
-    usd += _usd(_SONNET, 25_000 + 0.55 * chars, windows)
-    usd += _usd(
-        _SONNET, min(85_000 + 1.25 * chars, 500_000), min(45_000 + 0.12 * chars, 90_000)
+    total = preview.usd + usd("haiku", 1.1 * chars + 4_000 * len(chapters), summaries)
+    total += usd("sonnet", 25_000 + 0.55 * chars, windows)
+    total += usd(
+        "sonnet", min(85_000 + 1.25 * chars, 500_000), min(45_000 + 0.12 * chars, 90_000)
     )  # The whole-book jobs.
     minutes = ceil(((summaries + windows) / min(jobs, len(chapters)) + _LONGEST_CHAIN) / _TOKENS_PER_MINUTE)
-    return Quote(preview, Estimate(round(usd, 2), minutes))
+    return Quote(preview, Estimate(round(total, 2), minutes))

@@ -19,7 +19,7 @@ def _answer_name(job_id: str, attempt: int) -> str:
 def record(book: Book, folder: Path, model: str) -> None:
     """Refused answers are kept too, so that a replay takes the same retries."""
     for job_id, attempts in Results(book.root).everything():
-        for number, attempt in enumerate((a for a in attempts if a.outcome != "call_failed"), 1):
+        for number, attempt in enumerate((a for a in attempts if a.outcome in ("accepted", "check_failed")), 1):
             write_atomic(folder / _answer_name(job_id, number), attempt.answer)
     manifest = {"book": book.text_digest, "title": book.title, "model": model}
     write_atomic(folder / MANIFEST, json.dumps(manifest, ensure_ascii=False, indent=1) + "\n")

@@ -15,7 +15,7 @@ SKIPPED = "⚠️ 跳过"
 def next_request(job: Job[object], attempts: Sequence[Attempt]) -> Request | None:
     """None once the retries are used up."""
     refused = [attempt for attempt in attempts if attempt.outcome == "check_failed"]
-    if len(refused) > 1 or len(attempts) - len(refused) > 1:
+    if len(refused) > 1 or sum(attempt.outcome == "call_failed" for attempt in attempts) > 1:
         return None
     given = instructions(job.agent, job.kind)
     if not refused:

@@ -19,6 +19,8 @@ class Request:
 class Reply:
     text: str
     usd: float = 0.0
+    repairable: bool = False
+    """Its writer is still there, and can be shown the faults."""
 
 
 class CallFailed(Exception):

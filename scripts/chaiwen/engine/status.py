@@ -2,18 +2,24 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 
 from chaiwen.engine.tally import Tally
+from chaiwen.errors import InputError
 from chaiwen.library.book import Book
+from chaiwen.library.files import read_file
+from chaiwen.library.results import Results
 from chaiwen.library.shelf import PROGRESS, Shelf
 from chaiwen.stages.job import PREVIEW_STAGES, STAGES, Failure
 from chaiwen.stages.pages import page
 from chaiwen.stages.story import readable
 
 _NOT_YET = "待处理"
+_PAUSED = re.compile(r"最终状态\W+paused_after_stage1")
+"""In a library where we have done nothing yet, another tool's word for this is kept."""
 
 
 @dataclass(frozen=True)
@@ -47,11 +53,18 @@ def _stage(stage: str, tally: Tally) -> StageStatus:
     return StageStatus(stage, STAGES[stage], state, tally.done[stage], tally.met[stage], skipped)
 
 
+def _progress_text(book: Book) -> str:
+    with suppress(FileNotFoundError, InputError):
+        return read_file(book.root / PROGRESS)
+    return ""
+
+
 def status_of(book: Book, tally: Tally) -> Status:
     left = [f"Stage {stage} {name}" for stage, name in STAGES.items() if stage not in tally.finished]
+    previewed = tally.finished.issuperset(PREVIEW_STAGES) and tally.done["1"]
     if not left:
         state = "completed_with_errors" if tally.failures else "completed"
-    elif tally.finished == set(PREVIEW_STAGES) and tally.done["1"] and not tally.marks:
+    elif not tally.marks and (previewed or (Results(book.root).is_empty() and _PAUSED.search(_progress_text(book)))):
         state = "paused_after_stage1"
     else:
         state = "pending"
@@ -70,8 +83,7 @@ def status_of(book: Book, tally: Tally) -> Status:
 
 
 def write_progress(book: Book, tally: Tally) -> None:
-    path = book.root / PROGRESS
-    earlier = re.search(r"开始：(\d{4}-\d\d-\d\d)", path.read_text("utf-8", "replace")) if path.exists() else None
+    earlier = re.search(r"开始[：:]\s*(\d{4}-\d\d-\d\d)", _progress_text(book))
     view = page(
         "progress",
         book=book,

@@ -33,6 +33,11 @@ class Tally:
     quality: Sequence["QualityCheck"] = ()
     cast: Sequence["Person"] = ()
 
+    def count(self, stage: str) -> None:
+        """A job that was done as soon as it was met."""
+        self.met[stage] += 1
+        self.done[stage] += 1
+
     @property
     def failures_in_order(self) -> list[Failure]:
         """The same order whichever job happened to end first."""

@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 
 from chaiwen.engine.desk import Desk, Orders
-from chaiwen.engine.graph import Graph
+from chaiwen.engine.graph import walk
 from chaiwen.engine.status import write_progress
 from chaiwen.engine.tally import Tally
 from chaiwen.errors import InputError
@@ -26,21 +26,23 @@ def work(book: Book, orders: Orders) -> Tally:
     _check_numbering(book)
     due = time.monotonic() + _PROGRESS_EVERY
 
-    def on_change(tally: Tally) -> None:
+    def note() -> None:
         nonlocal due
+        if orders.writes:
+            write_progress(book, desk.tally)
+        due = time.monotonic() + _PROGRESS_EVERY
+
+    def on_change(tally: Tally) -> None:
         orders.on_change(tally)
-        if orders.writes and orders.runner and time.monotonic() > due:
-            write_progress(book, tally)
-            due = time.monotonic() + _PROGRESS_EVERY
+        if tally.latest and time.monotonic() > due:
+            note()
 
     desk = Desk(book, replace(orders, on_change=on_change))
 
-    async def walk() -> None:
-        await Graph(desk).walk()
-
     try:
-        asyncio.run(walk())
-    finally:
-        if orders.writes:
-            write_progress(book, desk.tally)
+        asyncio.run(walk(desk))
+    except KeyboardInterrupt:
+        note()
+        raise
+    note()
     return desk.tally

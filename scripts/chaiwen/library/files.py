@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from pathvalidate import sanitize_filename
 
 from chaiwen.errors import ChaiwenError, InputError
+from chaiwen.source.decoding import decode
 
 STATE = ".chaiwen"
 """The folder inside a library that holds everything not meant for reading."""
@@ -25,6 +26,11 @@ def digest(text: str) -> str:
 def legal_name(text: str) -> str:
     """A single path component that Windows accepts and that is never hidden."""
     return sanitize_filename(text.strip(". ")[:60], replacement_text="_", platform="universal").strip(". ") or "未命名"
+
+
+def read_file(path: Path) -> str:
+    """A file that the author or another tool may have saved, in whatever encoding."""
+    return decode(path.read_bytes(), path.name)
 
 
 def write_atomic(path: Path, content: str | bytes) -> None:

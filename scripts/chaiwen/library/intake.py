@@ -8,7 +8,8 @@ from chaiwen.errors import InputError
 from chaiwen.library import editions
 from chaiwen.library.backup import FOLDER, TEXT_NAMES, holds, keep, write_verified
 from chaiwen.library.book import TABLE, Book, open_book, table_of, text_digest
-from chaiwen.library.numbering import numbered, numbers_in_index
+from chaiwen.library.numbering import numbered
+from chaiwen.library.older import given_numbers
 from chaiwen.source.model import Original, Source
 from chaiwen.source.outline import outline_of
 from chaiwen.source.reading import read_source
@@ -59,7 +60,7 @@ def _next_book(source: Source, root: Path, old: Book | None, own: bool) -> Book:
     """The book as it will be, or a refusal."""
     outline = source.outline
     earlier = (*old.chapters, *old.retired) if old else ()
-    chapters = numbered(outline.sections, earlier, () if old else numbers_in_index(root, outline.sections))
+    chapters = numbered(outline.sections, earlier, {} if old else given_numbers(root, outline.sections))
     digest = text_digest(source.text)
     if old is None:
         editions.check_against_folder(source, root)

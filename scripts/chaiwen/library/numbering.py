@@ -1,14 +1,11 @@
 """Give each chapter the number that its files carry, and keep that number from one download to the next."""
 
-import csv
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import count, pairwise
-from pathlib import Path
 
 from chaiwen.library.book import Chapter
 from chaiwen.source.model import Row, Section
-from chaiwen.source.text import squeeze
 
 _IDENTITIES: tuple[Callable[[Row], Hashable], ...] = (
     lambda row: (row.digest, row.author_number, row.title),
@@ -22,8 +19,14 @@ _IDENTITIES: tuple[Callable[[Row], Hashable], ...] = (
 """Ways to know a chapter again, the surest first. None means that this way says nothing about the row."""
 
 
-def numbered(sections: Sequence[Section], earlier: Sequence[Chapter], given: Sequence[int] = ()) -> tuple[Chapter, ...]:
-    """`given` holds the numbers that another tool gave the first sections."""
+def numbered(sections: Sequence[Section], earlier: Sequence[Chapter], given: Mapping[int, int]) -> tuple[Chapter, ...]:
+    """`given` holds, by position, numbers that another tool's files already use. Ours yield where they disagree."""
+    ours = _numbered(sections, earlier, {})
+    agreed = all(ours[position].number == number for position, number in given.items())
+    return ours if agreed else _numbered(sections, earlier, given)
+
+
+def _numbered(sections: Sequence[Section], earlier: Sequence[Chapter], given: Mapping[int, int]) -> tuple[Chapter, ...]:
     numbers = _recognised(sections, earlier)
     taken = {chapter.number for chapter in earlier}
 
@@ -32,9 +35,14 @@ def numbered(sections: Sequence[Section], earlier: Sequence[Chapter], given: Seq
             numbers[position] = number
             taken.add(number)
 
-    for position, number in enumerate(given):
-        offer(position, number)
-    if not given and _follows_author(sections, earlier):
+    if given:
+        for position, number in given.items():
+            offer(position, number)
+        for position in range(min(given) + 1, len(sections)):
+            offer(position, numbers[position - 1] + 1 if position - 1 in numbers else None)
+        for position in reversed(range(min(given))):
+            offer(position, numbers.get(position + 1, 0) - 1 if numbers.get(position + 1) else None)
+    elif _follows_author(sections, earlier):
         for position, section in enumerate(sections):
             offer(position, section.author_number)
     if sections[0].kind == "prologue":
@@ -47,18 +55,6 @@ def numbered(sections: Sequence[Section], earlier: Sequence[Chapter], given: Seq
         Chapter(s.author_number, s.kind, s.title, s.volume, s.start_line, s.chars, s.digest, numbers[position])
         for position, s in enumerate(sections)
     )
-
-
-def numbers_in_index(root: Path, sections: Sequence[Section]) -> list[int]:
-    """The numbers in another tool's chapter index, if its rows are the first of these sections."""
-    try:
-        with (root / "chapter_index.csv").open(encoding="utf-8-sig", newline="") as file:
-            rows = [(int(row["chapter"]), squeeze(row["title"])) for row in csv.DictReader(file)]
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, csv.Error):
-        return []
-    titles = (squeeze(section.title) for section in sections)
-    alike = all(ours in theirs or theirs in ours for (_, theirs), ours in zip(rows, titles, strict=False))
-    return [number for number, _ in rows] if alike and len(rows) <= len(sections) else []
 
 
 def _recognised(sections: Sequence[Section], earlier: Sequence[Chapter]) -> dict[int, int]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from chaiwen.library.files import write_atomic
-from chaiwen.library.shelf import _fingerprint as fingerprint
+from chaiwen.library.shelf import text_hash
 from chaiwen.project.finding import RUN_SETUP, Finding, fault, fine, note
 from chaiwen.project.record import read_record, update_record
 from chaiwen.stages.prompts import PLUGIN
@@ -26,7 +26,7 @@ def withdraw(folder: Path) -> list[str]:
 def check(folder: Path) -> Iterator[Finding]:
     originals, written = _originals(), read_record(folder).agents
     for name in sorted(originals.keys() | written.keys()):
-        found, current = fingerprint(folder / AGENTS / name), fingerprint(PLUGIN / "agents" / name)
+        found, current = text_hash(folder / AGENTS / name), text_hash(PLUGIN / "agents" / name)
         if found == current:
             if found:
                 yield fine(f"子代理 {name} 是最新的。")
@@ -48,7 +48,7 @@ def _match(folder: Path, originals: Mapping[str, Path]) -> list[str]:
     ours, changes = {}, []
     for name in sorted(originals.keys() | {path.name for path in (folder / AGENTS).glob("*.md")}):
         copy, original = folder / AGENTS / name, originals.get(name)
-        found = fingerprint(copy)
+        found = text_hash(copy)
         untouched = found is not None and found == written.get(name)
         if original is None:
             if untouched:
@@ -56,7 +56,7 @@ def _match(folder: Path, originals: Mapping[str, Path]) -> list[str]:
                 changes.append(f"已移除子代理 {name}。")
             elif name in written:
                 changes.append(f"子代理 {name} 被改过，没有移除。")
-        elif found == (current := fingerprint(original)):
+        elif found == (current := text_hash(original)):
             ours[name] = current
         elif found is None or untouched:
             write_atomic(copy, original.read_bytes())

@@ -5,7 +5,6 @@ from typing import Annotated
 
 from pydantic import Field
 
-from chaiwen.evidence.address import Address, cited
 from chaiwen.evidence.names import NARRATOR, simplified
 from chaiwen.stages.forms import Cited, Form, Name, Text, form_job
 from chaiwen.stages.framework import Framework, framework_lines
@@ -42,10 +41,6 @@ class Card(Form):
     failure: Text
     limit: Text
     evidence: Cited
-
-    @property
-    def addresses(self) -> list[Address]:
-        return cited(self.evidence)
 
 
 class Mechanism(Form):

@@ -15,7 +15,7 @@ from pydantic import (
     ValidationInfo,
 )
 
-from chaiwen.evidence.address import Address, Span, cited, read_span
+from chaiwen.evidence.address import Address, Span, cited, cited_spans, read_span
 from chaiwen.library.files import digest
 from chaiwen.stages.job import Faults, Job, refuse
 from chaiwen.stages.markdown import one_line, unfenced
@@ -31,6 +31,8 @@ def _known(addresses: Iterable[Address], info: ValidationInfo) -> None:
 
 def _prose(text: str, info: ValidationInfo) -> Prose:
     _known(cited(text), info)
+    if backwards := [f"[{a}-{b}]" for a, b in cited_spans(text) if a.chapter == b.chapter and a > b]:
+        raise ValueError(f"范围 {''.join(backwards)} 的首尾写反了")
     return Prose(one_line(text))
 
 

@@ -16,6 +16,8 @@ from chaiwen.stages.pages import Page, page
 from chaiwen.stages.story import golden
 from chaiwen.stages.summary.fields import length
 
+PREVIEW = "快速预览.md"
+
 
 class Hook(Form):
     type: Name
@@ -117,12 +119,17 @@ def opening_job(book: Book, chapter: Chapter) -> Job[Opening]:
     return form_job(f"opening-{chapter.number}", "1", label, Opening, sections, citable, check, basis)
 
 
-def opening_lines(openings: Mapping[Chapter, Opening], budget: int, *fields: str) -> list[str]:
-    return within(budget, (f"[{c.number}] {line}" for c, o in openings.items() for line in o.lines(*fields)))
+def opening_name(chapter: Chapter) -> str:
+    return f"章节/第{chapter.number}章_深度拆解.md"
 
 
-def preview_job(book: Book, outline: Outline | None, openings: Mapping[Chapter, Opening]) -> Job[Preview]:
-    sections = {"书": book_lines(book, outline), "开篇各章的拆解": opening_lines(openings, 30_000)}
+def preview_job(
+    book: Book, outline: Outline | None, openings: Mapping[Chapter, Opening], inherited: Mapping[Chapter, str]
+) -> Job[Preview]:
+    """`inherited` holds the text of close readings that another tool made."""
+    readings = {c: text.splitlines() for c, text in inherited.items()} | {c: o.lines() for c, o in openings.items()}
+    lines = (f"[{c.number}] {line}" for c in golden(book) for line in readings.get(c, ()) if line)
+    sections = {"书": book_lines(book, outline), "开篇各章的拆解": within(30_000, lines)}
     return form_job("preview", "1", "快速预览", Preview, sections, paragraph_addresses(book, golden(book)))
 
 
@@ -139,7 +146,7 @@ def _opening_page(chapter: Chapter, paragraphs: Sequence[Paragraph], opening: Op
 def opening_pages(
     book: Book, outline: Outline | None, openings: Mapping[Chapter, Opening], preview: Preview | None
 ) -> dict[str, Page]:
-    pages = {f"章节/第{c.number}章_深度拆解.md": _opening_page(c, book.paragraphs(c), o) for c, o in openings.items()}
+    pages = {opening_name(c): _opening_page(c, book.paragraphs(c), o) for c, o in openings.items()}
     if preview:
-        pages["快速预览.md"] = page("preview", book=book, outline=outline, preview=preview)
+        pages[PREVIEW] = page("preview", book=book, outline=outline, preview=preview)
     return pages

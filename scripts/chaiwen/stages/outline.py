@@ -1,9 +1,11 @@
 """Stage 0: what kind of book this is, from its headings and a few pages."""
 
+import json
 from collections.abc import Sequence
 from itertools import groupby
 
-from chaiwen.evidence.address import Address
+from chaiwen.evidence.address import Address, without_citations
+from chaiwen.library.backfill import genre_in
 from chaiwen.library.book import Book, Chapter
 from chaiwen.library.shelf import SYNOPSIS
 from chaiwen.stages.forms import Cited, Form, Name, form_job
@@ -41,6 +43,13 @@ def outline_job(book: Book) -> Job[Outline]:
     }
     citable = [Address(chapter.number) for chapter in chapters]
     return form_job("outline", "0", "概要", Outline, sections, citable, basis=opening_basis(book))
+
+
+def outline_from(book: Book, synopsis: str) -> str:
+    """Another tool's 概要.md, put as an answer to the outline job."""
+    prose = " ".join(line for line in synopsis.splitlines() if len(line) > 60 and not line.startswith("|"))
+    outline = f"{without_citations(prose)[:1_000]}[{golden(book)[0].number}]"
+    return json.dumps({"genre": genre_in(synopsis)[:30] or "未判断", "outline": outline}, ensure_ascii=False)
 
 
 def synopsis_pages(book: Book, outline: Outline | None, full_synopsis: Sequence[str] = ()) -> dict[str, Page]:

@@ -46,6 +46,10 @@ class Unit:
         return span_of(self.chapters)
 
     @property
+    def is_woven(self) -> bool:
+        return len(self.chapters) < len(self.story.stretch(self.core))
+
+    @property
     def chars(self) -> float:
         return sum(self.story.chars_per_point[address.chapter] for address in self.core)
 

@@ -20,8 +20,12 @@ class Instructions:
     prompt: str
 
 
+def method(agent: str, kind: str) -> str:
+    """What a job of this kind adds to its agent's definition."""
+    return (REFERENCES / f"{kind}.md").read_text("utf-8") if agent == ANALYST else ""
+
+
 @cache
 def instructions(agent: str, kind: str) -> Instructions:
     _, front_matter, body = (PLUGIN / "agents" / f"{agent}.md").read_text("utf-8").split("---\n", 2)
-    method = (REFERENCES / f"{kind}.md").read_text("utf-8") if agent == ANALYST else ""
-    return Instructions(yaml.safe_load(front_matter)["model"], f"{body}\n{method}".strip())
+    return Instructions(yaml.safe_load(front_matter)["model"], f"{body}\n{method(agent, kind)}".strip())

@@ -13,6 +13,7 @@ from chaiwen.stages.pages import Page, page
 from chaiwen.stages.profiles import Profile
 from chaiwen.stages.story import Story
 
+RELATIONS = "角色/角色关系.md"
 MOST_PEOPLE = 30
 
 
@@ -60,4 +61,4 @@ def relation_pages(story: Story, cast: Sequence[Person], answer: Relations) -> d
     pairs: dict[tuple[str, str], list[Relation]] = {}
     for row in sorted(answer.relations, key=lambda row: story.rank(row.point)):
         pairs.setdefault((spelled[simplified(row.subject)], spelled[simplified(row.object)]), []).append(row)
-    return {"角色/角色关系.md": page("relations", pairs=pairs, cast=cast)}
+    return {RELATIONS: page("relations", pairs=pairs, cast=cast)}

@@ -22,6 +22,7 @@ from chaiwen.stages.story import Story
 from chaiwen.stages.structure import Structure
 from chaiwen.stages.summary.model import TECHNIQUES
 
+REPORT = "拆文报告.md"
 TechniqueKind = Literal["一笔两用", "延迟揭示", "视角欺骗", "对比锚点", "行为循环", "身体反应替代心理描写", "跨章回扣"]
 
 
@@ -57,6 +58,8 @@ class Findings:
     structure: Structure | None
     setting: Setting | None
     profiles: Mapping[Person, Profile]
+    inherited: Mapping[str, str]
+    """By name, the text of another tool's files that stand in for a job."""
 
 
 def report_job(found: Findings) -> Job[Report]:
@@ -69,7 +72,9 @@ def report_job(found: Findings) -> Job[Report]:
             "节奏": within(4_000, structure.rhythm.lines("curve", "threads", "gaps")) if structure.rhythm else [],
             "情绪": within(2_500, structure.emotion.lines("needs", "tropes")) if structure.emotion else [],
         }
+    inherited = (f"> {line}" for text in found.inherited.values() for line in text.splitlines() if line)
     sections |= {
+        "已有的分析": within(2_000 if structure else 24_000, inherited),
         "金手指": within(1_000, found.setting.lines("edge")) if found.setting else [],
         "人物": within(3_000, (f"{person.line}{p.arc} {p.craft}" for person, p in found.profiles.items())),
         "各章写法": within(4_000, (f"[{c.number}] {s.formula.technique}" for c, s in story.entries)),
@@ -88,4 +93,4 @@ def report_pages(found: Findings, report: Report | None, failures: Sequence[Fail
     commonest = sorted(uses.items(), key=lambda item: -len(item[1]))[: len(TECHNIQUES)]
     usage = [(technique, len(rows), rows[len(rows) // 2]) for technique, rows in commonest]
     values = {"report": report, "failures": failures, "usage": usage, "kinds": get_args(TechniqueKind)}
-    return {"拆文报告.md": page("report", **vars(found), **values)}
+    return {REPORT: page("report", **vars(found), **values)}

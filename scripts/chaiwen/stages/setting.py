@@ -15,6 +15,7 @@ from chaiwen.stages.pages import Page, file_names, page
 from chaiwen.stages.story import Story
 from chaiwen.stages.windows import WINDOW, span_label
 
+BACKGROUND = "设定/世界观/背景设定.md"
 SETTING_WINDOW = 3 * WINDOW
 """Wider than a plot window, since only some points tell of the setting."""
 FAN_IN = 5
@@ -113,7 +114,7 @@ def setting_pages(book: Book, setting: Setting | None) -> dict[str, Page]:
     own = {"power": _chars(setting.power) >= OWN_FILE, "places": _chars(setting.places) >= OWN_FILE}
     small = [faction for faction in setting.factions if faction not in large]
     pages = {
-        "设定/世界观/背景设定.md": page("background", book=book, setting=setting, own=own, factions=small),
+        BACKGROUND: page("background", book=book, setting=setting, own=own, factions=small),
         "设定/世界观/金手指.md": page("edge", edge=setting.edge),
     }
     if own["power"]:

@@ -26,7 +26,7 @@ def golden(book: Book) -> list[Chapter]:
 
 
 def point_line(address: Address, point: Point) -> str:
-    return f"[{address}] {point.kind}·{point.tone} {point.event}"
+    return f"[{address}] {point.kind}·{point.tone} {point.gist}"
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,9 @@ class Story:
         return self._ranks[address]
 
     def between(self, first: Address, last: Address) -> list[Address]:
-        return [address for address in self.points if self.rank(first) <= self.rank(address) <= self.rank(last)]
+        """The points from one address to another. A chapter's address stands for all of its points."""
+        low, high = self.rank(first), self.rank(last)
+        return [a for a in self.points if low <= self.rank(a) and (self.rank(a) <= high or Address(a.chapter) == last)]
 
     def stretch(self, addresses: Iterable[Address]) -> list[Chapter]:
         """The chapters from the earliest address to the latest."""

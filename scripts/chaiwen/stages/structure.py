@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
-from chaiwen.evidence.address import Address, cited
+from chaiwen.evidence.address import Address, cited, cited_spans
 from chaiwen.library.book import Book
-from chaiwen.stages.emotion import Card, Emotion
+from chaiwen.stages.emotion import Emotion
 from chaiwen.stages.framework import Framework
 from chaiwen.stages.pages import Page, page
 from chaiwen.stages.plot import Plot, Unit
 from chaiwen.stages.rhythm import Rhythm
 from chaiwen.stages.storylines import Storylines
 
+VIEWS = {"storylines": "剧情/故事线.md", "rhythm": "剧情/节奏.md", "emotion": "剧情/情绪模块.md"}
+"""By job, the file that it makes. Its field of `Structure` and its template have the job's name."""
 LEAST_CONFIDENCE = 0.85
 LEAST_COVERAGE = 0.85
 REVIEW_COVERAGE = 0.95
@@ -39,18 +42,22 @@ class Structure:
         wanted = set(ids)
         return [unit for unit in self.plot.units if unit.id in wanted]
 
+    @cached_property
+    def _module_points(self) -> dict[str, set[Address]]:
+        modules, between = self.emotion.modules if self.emotion else {}, self.plot.story.between
+        return {
+            key: {a for span in cited_spans(card.evidence) for a in between(*span)} for key, card in modules.items()
+        }
+
+    def modules_at(self, *addresses: Address) -> list[str]:
+        return [key for key, points in self._module_points.items() if not points.isdisjoint(addresses)]
+
     def modules_in(self, units: Iterable[Unit]) -> list[str]:
-        points = {address for unit in units for address in unit.points}
-        modules = self.emotion.modules if self.emotion else {}
-        return [module_id for module_id, card in modules.items() if points.intersection(card.addresses)]
+        return self.modules_at(*(address for unit in units for address in unit.core))
 
-    def modules_at(self, address: Address) -> list[str]:
-        modules = self.emotion.modules if self.emotion else {}
-        return [module_id for module_id, card in modules.items() if address in card.addresses]
-
-    def beats_of(self, card: Card) -> list[str]:
-        """The payoff loops and triggers that rest on the same points as the card."""
-        points = set(card.addresses)
+    def beats_of(self, module_id: str) -> list[str]:
+        """The payoff loops and triggers that rest on the same points as the module."""
+        points = self._module_points[module_id]
         loops = [key for key, loop in self.plot.loops.items() if points & {loop.point, *cited(loop.release)}]
         return loops + [key for key, trigger in self.plot.triggers.items() if trigger.point in points]
 
@@ -74,13 +81,8 @@ class Structure:
 
 
 def structure_pages(book: Book, structure: Structure) -> dict[str, Page]:
-    indexes = {
-        "README.md": "plot_index",
-        "散落情节.md": "strays",
-        "故事线.md": structure.storylines and "storylines",
-        "节奏.md": structure.rhythm and "rhythm",
-        "情绪模块.md": structure.emotion and "emotion",
-    }
+    indexes = {"剧情/README.md": "plot_index", "剧情/散落情节.md": "strays"}
+    indexes |= {name: view for view, name in VIEWS.items() if getattr(structure, view)}
     shared = {"book": book, "structure": structure, "plot": structure.plot, "least_confidence": LEAST_CONFIDENCE}
-    pages = {f"剧情/{name}": page(template, **shared) for name, template in indexes.items() if template}
+    pages = {name: page(template, **shared) for name, template in indexes.items()}
     return pages | {f"剧情/{unit.file}": page("unit", unit=unit, **shared) for unit in structure.plot.units}

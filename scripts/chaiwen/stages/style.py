@@ -17,8 +17,9 @@ from chaiwen.stages.pages import Page, page
 from chaiwen.stages.story import Story
 from chaiwen.stages.style_figures import StyleFigures
 from chaiwen.stages.summary.fields import length
-from chaiwen.stages.summary.model import Point, Summary
+from chaiwen.stages.summary.model import TONES, Point, Summary
 
+STYLE = "文风.md"
 SHORTEST, LONGEST = 300, 500
 CANDIDATES = 16
 FEWEST_SAMPLES, MOST_SAMPLES = 4, 6
@@ -78,7 +79,11 @@ def _cut(book: Book, chapter: Chapter, point: Point, count: int) -> Sample | Non
         if not paragraph.story or length(run) >= SHORTEST:
             break
         run.append(paragraph)
-    return Sample(chapter, point.tone, run) if SHORTEST <= length(run) <= LONGEST else None
+    return (
+        Sample(chapter, point.tone if point.tone in TONES else "其他", run)
+        if SHORTEST <= length(run) <= LONGEST
+        else None
+    )
 
 
 def cut_samples(book: Book, story: Story) -> list[Sample]:
@@ -124,5 +129,5 @@ def style_pages(book: Book, figures: StyleFigures, samples: Sequence[Sample], st
     while True:
         result = page("style", book=book, figures=figures, style=style, chosen=chosen, reason=reason)
         if len(chosen) <= FEWEST_SAMPLES or len(result.render()) <= LONGEST_PAGE:
-            return {"文风.md": result}
+            return {STYLE: result}
         chosen = chosen[:-1]

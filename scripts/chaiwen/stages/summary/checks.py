@@ -108,5 +108,5 @@ def grep_faults(document: str) -> Iterator[str]:
     for mark in ("主题标签", "基调："):
         if (count := sum(mark in line for line in document.split("\n"))) != points:
             yield f"有 {points} 个情节点，但带「{mark}」的行有 {count} 行"
-    if re.search("主题标签[：:{]|基调：[ {]|类型[：:{]", document):
+    if re.search(r"主题标签[：:{]|基调：[ {]|^P.*\*\*：类型[：:{]", document, re.MULTILINE):
         yield "「类型」「主题标签」后不加冒号，「基调：」后不加空格，取值不加花括号"

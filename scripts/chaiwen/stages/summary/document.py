@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import astuple
 from pathlib import Path
 
-from chaiwen.source.decoding import decode
 from chaiwen.stages.markdown import cells, unescape
 from chaiwen.stages.pages import Page, page
 from chaiwen.stages.summary.fields import names, optional
@@ -14,7 +13,7 @@ from chaiwen.stages.summary.model import FORMULA_LABELS, Expansion, Formula, Men
 
 FILE_NAME = re.compile(r"第(\d+)章_摘要\.md")
 _SECTION = re.compile(r"\*\*(概要|关键事件|关键信息与扩写技法|逐章写法公式|出场人物|情节点)[：:]?\*\*[：:]?\s*(.*)")
-_POINT = re.compile(r"P(\d{1,6})\s+(?:\*\*((?:\\.|[^\\])*?)\*\*)?[：:]?\s*(.*)")
+_POINT = re.compile(r"(?:[-*]\s+)?P(\d{1,6})(?=\s|.*\*\*)[\s：:.、]*(?:\*\*((?:\\.|[^\\])*?)\*\*)?[：:]?\s*(.*)")
 _SPAN = re.compile(r"<!--\s*¶(\d{1,6})(?:-(\d{1,6}))?\s*-->")
 _TAG = re.compile(r"(主题标签|基调)[：:]?\s*([^|]*)")
 _FIELD = re.compile(r"(类型|涉及|地点|物品|时间)[：:]?\s*(.*)")
@@ -35,10 +34,6 @@ def summary_files(folder: Path) -> list[Path]:
 def summary_page(number: int, title: str, summary: Summary) -> Page:
     formula = list(zip(FORMULA_LABELS, astuple(summary.formula), strict=True))
     return page("summary", number=number, title=title, summary=summary, formula=formula)
-
-
-def read_file(path: Path) -> str:
-    return decode(path.read_bytes(), path.name)
 
 
 def _table(lines: list[str], width: int) -> Iterator[list[str]]:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from chaiwen.errors import InputError
 from chaiwen.library.book import TABLE, open_book
+from chaiwen.library.files import read_file
 from chaiwen.stages.summary.checks import grep_faults, summary_faults
-from chaiwen.stages.summary.document import FILE_NAME, read_document, read_file, summary_files
+from chaiwen.stages.summary.document import FILE_NAME, read_document, summary_files
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,9 @@ def check_files(paths: Sequence[Path]) -> Iterator[Verdict]:
         root, named, paragraphs = file.resolve().parent.parent, FILE_NAME.fullmatch(file.name), None
         if named and (root / TABLE).is_file():
             book = book_at(root)
+            if all(chapter.number != int(named[1]) for chapter in book.chapters):
+                yield Verdict(str(file), True, [f"这本书里没有第{named[1]}章"])
+                continue
             paragraphs = book.paragraphs(book.chapter(int(named[1])))
         text = read_file(file)
         faults = dict.fromkeys([*summary_faults(read_document(text), paragraphs), *grep_faults(text)])

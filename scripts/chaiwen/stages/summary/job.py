@@ -40,7 +40,8 @@ def _mend(summary: Summary, spelling: Spelling) -> Summary:
         return tuple(dict.fromkeys(spelling.of(name) or name for name in people if not is_generic(name)))
 
     def aliases(name: str, given: Sequence[str]) -> tuple[str, ...]:
-        return tuple(alias for alias in spelled([bare_alias(a) for a in given if spelling.of(a)]) if alias != name)
+        found = spelled([bare_alias(alias) for alias in given if spelling.of(alias)])
+        return tuple(alias for alias in found if alias not in ("", name))
 
     return replace(
         summary,

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from chaiwen.errors import ChaiwenError
-from chaiwen.library.files import write_atomic
+from chaiwen.library.files import read_file, write_atomic
 from chaiwen.stages.summary.checks import POINT_LINE
-from chaiwen.stages.summary.document import read_file, summary_files
+from chaiwen.stages.summary.document import summary_files
 
 MERGED = "_章节摘要汇总.md"
 MOST_CHAPTERS = 500

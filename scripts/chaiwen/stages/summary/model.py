@@ -45,6 +45,11 @@ class Point:
     quote: str = ""
     locator: str = ""
 
+    @property
+    def gist(self) -> str:
+        """Some tools' points have a title and no sentence."""
+        return self.event or self.title
+
 
 @dataclass(frozen=True, slots=True)
 class Expansion:
