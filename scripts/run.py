@@ -44,6 +44,8 @@ def dependencies() -> Path:
     key = hashlib.sha256(ascii((wanted, sys.version, sys.base_prefix)).encode()).hexdigest()[:16]
     target = cache_folder() / f"packages-{key}"
     if not target.is_dir():
+        if os.environ.get("CHAIWEN_NO_INSTALL"):  # Hooks set this, since the conversation waits for them.
+            raise CannotStart("依赖还没有安装。请先运行 /story-setup。")
         say("首次运行，正在安装 chaiwen 的依赖，请稍候……")
         try:
             install(wanted, target)

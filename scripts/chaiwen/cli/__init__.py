@@ -21,6 +21,7 @@ _COMMANDS = {
     "backfill": "backfill:backfill",
     "next": "serial:next_jobs",
     "submit": "serial:submit",
+    "hook": "hook:hook",
     "setup": "setup:setup",
     "doctor": "setup:doctor",
 }

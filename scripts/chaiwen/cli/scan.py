@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from chaiwen.cli.common import book_arguments, echo_json, json_option, read_source
-from chaiwen.cli.messages import about_book, price
+from chaiwen.cli.messages import about_book, outcome, price
 
 _ROWS_AT_EACH_END = 5
 _SAMPLED_CHAPTERS = 40
@@ -18,7 +18,7 @@ _SAMPLED_CHAPTERS = 40
 def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None, as_json: bool) -> None:
     """备份原文，切分章节，估算费用。不调用模型。"""
     from chaiwen.engine.quote import quote
-    from chaiwen.engine.status import write_progress
+    from chaiwen.engine.status import status_of, write_progress
     from chaiwen.engine.tally import Tally
     from chaiwen.library.files import writing
     from chaiwen.library.intake import take_in
@@ -27,13 +27,15 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     from chaiwen.stages.style_figures import measure
 
     source, root = read_source(path, out, encoding, pattern)
+    so_far: list[str] = []
     with writing(root):
         book = take_in(source, root)
         if (root / "章节").exists():
             from chaiwen.engine.desk import Orders
             from chaiwen.engine.work import work
 
-            write_progress(book, work(book, Orders(writes=False)))
+            write_progress(book, tally := work(book, Orders(writes=False)))
+            so_far = ["以前拆过这本书：", *outcome(book, status_of(book, tally))]
         else:  # Nothing is analysed yet, so there is no need to walk the graph.
             write_progress(book, Tally())
     sample = (source.text[span.body : span.end] for span in spread(book.spans, _SAMPLED_CHAPTERS))
@@ -50,3 +52,4 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     lengths = f"平均每句 {figures.sentence_length:.0f} 字，每段 {figures.paragraph_length:.0f} 字"
     click.echo(f"{lengths}，对话占 {figures.speech:.0%}。")
     click.echo(f"按 API 标价粗估：只拆黄金三章{price(cost.preview)}；完整拆解{price(cost.full)}。")
+    click.echo("".join(f"{line}\n" for line in so_far), nl=False)

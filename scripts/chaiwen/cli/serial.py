@@ -6,23 +6,28 @@ from pathlib import Path
 
 import click
 
+from chaiwen.cli.backfill import backfill_by_genre
 from chaiwen.cli.common import PATH, echo_json, full_option, json_option, library_argument
 from chaiwen.cli.messages import outcome
 from chaiwen.errors import ChaiwenError, InputError
 from chaiwen.stages.job import PREVIEW_STAGES, STAGES
 
+_BATCH = 8
+
 
 @click.command("next")
 @library_argument
 @full_option
-@click.option("--count", type=click.IntRange(1), default=1, help="最多领几项互不依赖的任务。", show_default=True)
+@click.option("--agents", is_flag=True, help="把任务交给 Claude Code 的子代理，而不是自己回答。")
+@click.option("--count", type=click.IntRange(1), help=f"最多领几项互不依赖的任务。默认 1，交给子代理时 {_BATCH}。")
 @click.option("--retry", is_flag=True, help="把已跳过的任务重新排上。")
 @json_option
-def next_jobs(root: Path, full: bool, count: int, retry: bool, as_json: bool) -> None:
-    """领取下一项任务，由自己来回答。"""
+def next_jobs(root: Path, full: bool, agents: bool, count: int | None, retry: bool, as_json: bool) -> None:
+    """领取下一项任务，由自己或子代理来回答。"""
     from chaiwen.engine.desk import Orders
-    from chaiwen.engine.serial import hand_out
+    from chaiwen.engine.serial import hand_out, jobs_folder
     from chaiwen.engine.status import status_of
+    from chaiwen.engine.subagents import RECEIPT, assign
     from chaiwen.engine.work import work
     from chaiwen.library.book import open_book
     from chaiwen.library.files import writing
@@ -32,17 +37,27 @@ def next_jobs(root: Path, full: bool, count: int, retry: bool, as_json: bool) ->
     with writing(root):
         tally = work(book, Orders(stages=stages, retry_skipped=retry))
         ready = sorted((w for w in tally.waiting if w[0].stage in stages), key=lambda w: stages.index(w[0].stage))
-        handed = [(job, request, hand_out(root, request)) for job, request in ready[:count]]
+        batch = ready[: count or (_BATCH if agents else 1)]
+        handed = [(job, request, hand_out(root, request)) for job, request in batch]
+        tasks = {job.id: assign(root, job, request) for job, request in batch if agents}
     status = status_of(book, tally)
+    notes = list(backfill_by_genre(root)) if full and not handed and "5" in tally.finished else []
     if as_json:
         jobs = [
             {"id": job.id, "label": job.label, "agent": job.agent, "model": request.model, "attempt": request.attempt}
             | {name: str(path) for name, path in asdict(files).items()}
+            | ({"ticket": tasks[job.id].ticket} if agents else {})
             for job, request, files in handed
         ]
-        echo_json({"state": status.state, "jobs": jobs})
+        echo_json({"state": status.state, "jobs": jobs, "notes": notes})
     elif not handed:
-        click.echo("\n".join(["没有待答的任务了。", *outcome(book, status)]))
+        click.echo("\n".join(["没有待答的任务了。", *outcome(book, status), *notes]))
+    elif agents:
+        click.echo("每行派一个子代理（任务 | subagent_type | model | prompt）：")
+        for job, request in batch:
+            click.echo(f"{job.id} | chaiwen:{job.agent} | {request.model} | {tasks[job.id].ticket}")
+        click.echo(f"交回的若不是「{RECEIPT}」而是回答本身，把它原样写入 {jobs_folder(root) / '任务.answer.txt'}，")
+        click.echo("并运行 submit DIR 任务。全部结束后再运行 next。")
     else:
         for job, _, files in handed:
             click.echo(f"任务 {job.id}（{job.label}）\n要求：{files.prompt}\n材料：{files.packet}")
@@ -57,9 +72,8 @@ def next_jobs(root: Path, full: bool, count: int, retry: bool, as_json: bool) ->
 @click.argument("file", metavar="[FILE]", type=PATH, required=False)
 def submit(root: Path, job_id: str, file: Path | None) -> None:
     """交回一项任务的回答。FILE 默认是 next 指定的文件，- 表示标准输入。"""
-    from chaiwen.engine.desk import Orders
-    from chaiwen.engine.serial import Submission, answer_path
-    from chaiwen.engine.work import work
+    from chaiwen.engine.serial import answer_path, hand_in
+    from chaiwen.engine.subagents import close
     from chaiwen.library.book import open_book
     from chaiwen.library.files import writing
     from chaiwen.source.decoding import decode
@@ -68,9 +82,10 @@ def submit(root: Path, job_id: str, file: Path | None) -> None:
     if path != Path("-") and not path.is_file():
         raise InputError(f"找不到回答文件「{path}」。请先把回答写进去。")
     data = sys.stdin.buffer.read() if path == Path("-") else path.read_bytes()
-    submission = Submission(root, job_id, decode(data, path.name))
+    text = decode(data, path.name)
     with writing(root):
-        last = work(book, Orders(submission)).latest.get(job_id)
+        last = hand_in(book, job_id, text).latest.get(job_id)
+        close(root, job_id)
     if last is None:
         raise InputError(f"现在没有等待回答的任务「{job_id}」：它没领过、已经答过，或材料变了。请运行 next 重新领取。")
     if file is None:
