@@ -15,6 +15,7 @@ from chaiwen.stages.summary.checks import grep_faults, summary_faults
 from chaiwen.stages.summary.document import read_document, summary_page
 from chaiwen.stages.summary.job import accept_summary
 from chaiwen.stages.summary.model import Expansion, Formula, Mention, Point, Summary
+from chaiwen.stages.summary.patch import LINE_REPAIR
 
 TEXTS = [
     "有個船夫，姓卞，名叫阿橹，人稱卞老橹。",
@@ -41,6 +42,10 @@ def render(summary):
     return summary_page(1, "夜渡", summary).render()
 
 
+def stacked(document):
+    return "\n".join(sorted(document.splitlines(), key=lambda line: line.startswith("主题标签")))
+
+
 def test_code_supplies_quotes_shares_and_the_books_own_spelling():
     summary = accept_summary(ANSWER, PARAGRAPHS)
     assert [(point.span, point.quote, point.people) for point in summary.points] == [
@@ -62,7 +67,12 @@ def test_code_supplies_quotes_shares_and_the_books_own_spelling():
         lambda text: f"好的，结果如下：\n\n{text}",
         lambda text: text.replace("|", " ｜ ").replace("\n", "\r\n"),
         lambda text: "\n".join(text.splitlines()[1::-1] + text.splitlines()[2:]),
+        lambda text: text.replace("点|", "點|").replace("|冲突|悬念|紧张|快冲突", "|衝突|懸念|緊張|快衝突"),
+        lambda text: text.replace("|悬念|紧张|", "|紧张|悬念|").replace("|major|", "|Major|"),
+        lambda text: text.replace("|金钱|", "|金钱/日常|").replace("|渡口|无|无|行动", "|{渡口}|—|未知|{行动}"),
         lambda text: render(accept_summary(text, PARAGRAPHS)),
+        lambda text: render(accept_summary(text, PARAGRAPHS)).replace(TEXTS[3], "镯子里刻著一个小名。"),
+        lambda text: stacked(render(accept_summary(text, PARAGRAPHS))),
         lambda text: render(accept_summary(text, PARAGRAPHS)).replace("P2 **", "- P2：**"),
     ],
 )
@@ -96,6 +106,46 @@ def test_a_fault_is_named(old, new, fault):
         accept_summary(ANSWER.replace(old, new), PARAGRAPHS)
 
 
+@pytest.mark.parametrize(
+    ("answer", "fault"),
+    [
+        ("抱歉，我无法处理这类内容。", "拒绝"),
+        ('{"error": "内容不适"}', "拒绝"),
+        (ANSWER[: ANSWER.index("先付后追")], "截断"),
+    ],
+)
+def test_declined_and_truncated_answers_are_recognised(answer, fault):
+    with pytest.raises(Faults, match=fault):
+        accept_summary(answer, PARAGRAPHS)
+
+
+def test_faults_of_every_sort_are_named_at_once():
+    with pytest.raises(Faults, match=r"(?s)应有 4 栏.*段落范围.*主题「温馨」"):
+        accept_summary(
+            ANSWER.replace("|金钱|", "|温馨|").replace("点|3-4", "点|3-9").replace("|无|旁观", ""), PARAGRAPHS
+        )
+
+
+LINES = ANSWER.splitlines()
+
+
+@pytest.mark.parametrize(
+    ("faulty", "reply"),
+    [
+        (ANSWER.replace("|金钱|", "|温馨|"), f"改|1|{LINES[0]}"),
+        ("\n".join([LINES[0], "点|多余", *LINES[1:]]), "```\n删|2\n```"),
+        ("\n".join(LINES[1:]), LINES[0]),
+        ("\n".join([LINES[0], LINES[1][:9]]), "\n".join([f"改|2|{LINES[1]}", *LINES[2:]])),
+        (LINES[0], "\n".join(LINES[1:])),
+        (LINES[0], ANSWER),
+        (ANSWER.replace("|金钱|", "|温馨|"), ANSWER),
+    ],
+)
+def test_a_repair_changes_only_the_lines_that_it_names(faulty, reply):
+    assert f"1：{faulty.splitlines()[0]}" in LINE_REPAIR.request(faulty)
+    assert accept_summary(LINE_REPAIR.apply(faulty, reply), PARAGRAPHS) == accept_summary(ANSWER, PARAGRAPHS)
+
+
 def test_too_few_points_and_an_unread_ending_are_faults():
     longer = PARAGRAPHS + [Paragraph(number, "水" * 200, True, False) for number in range(5, 11)]
     with pytest.raises(Faults) as refused:
@@ -106,6 +156,7 @@ def test_too_few_points_and_an_unread_ending_are_faults():
 def test_a_spliced_quote_is_a_fault():
     summary = read_document(render(accept_summary(ANSWER, PARAGRAPHS)).replace(TEXTS[3], TEXTS[0] + TEXTS[3]))
     assert list(summary_faults(summary, PARAGRAPHS)) == ["P2 的引用在本章原文里找不到逐字相同的一段"]
+    assert accept_summary(render(summary), PARAGRAPHS).points[1].quote == ""
 
 
 def test_another_tools_drift_is_read_but_reported():

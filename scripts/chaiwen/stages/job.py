@@ -49,6 +49,16 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class Repair:
+    """How the same model can put right part of a refused answer."""
+
+    request: Callable[[str], str | None]
+    """What to show the model of its answer, or None if that answer is past repair."""
+    apply: Callable[[str, str], str]
+    """The answer with the model's reply worked in."""
+
+
+@dataclass(frozen=True)
 class Job(Generic[T_co]):
     id: str
     """`kind` or `kind-part`, in ASCII. An analyst's instructions are the reference page named by the kind."""
@@ -61,6 +71,7 @@ class Job(Generic[T_co]):
     basis: str
     """A stored answer stands for as long as this hash does."""
     agent: str = ANALYST
+    repair: Repair | None = None
 
     @property
     def kind(self) -> str:

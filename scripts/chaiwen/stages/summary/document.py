@@ -77,6 +77,15 @@ def _point(head: re.Match[str], below: list[str]) -> Point:
     )
 
 
+def _unstack(points: list[tuple[re.Match[str], list[str]]]) -> None:
+    """Tag lines that all stand after the last point, one for each, belong to the points in order."""
+    tags = [[line for line in below if line.startswith("主题标签")] for _, below in points]
+    if tags[1:] and len(tags[-1]) == len(points) and not any(tags[:-1]):
+        points[-1][1][:] = [line for line in points[-1][1] if line not in tags[-1]]
+        for (_, below), line in zip(points, tags[-1], strict=True):
+            below.append(line)
+
+
 def read_document(text: str) -> Summary:
     sections: dict[str, list[str]] = defaultdict(list)
     points: list[tuple[re.Match[str], list[str]]] = []
@@ -91,6 +100,7 @@ def read_document(text: str) -> Summary:
         else:
             current.append(line)
         last = line
+    _unstack(points)
     formula = {found[1]: found[2] for line in sections["逐章写法公式"] if (found := _FORMULA.fullmatch(line))}
     return Summary(
         synopsis=unescape("".join(sections["概要"])),

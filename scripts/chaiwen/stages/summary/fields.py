@@ -11,11 +11,15 @@ _EMPTY = {NOTHING, "無", "—", "——", "-", "未知", "未明确", "null"}
 
 
 def optional(text: str) -> str:
+    """Without the braces of a template that was copied too faithfully, and empty if it says "none"."""
+    text = text[1:-1].strip() if text.startswith("{") and text.endswith("}") else text
     return "" if text in _EMPTY else text
 
 
 def names(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for part in re.split("[,，、]", text) if (name := optional(part.strip()))))
+    return tuple(
+        dict.fromkeys(name for part in re.split("[,，、]", optional(text)) if (name := optional(part.strip())))
+    )
 
 
 def emotion_flow(steps: Sequence[str]) -> str:

@@ -1,24 +1,27 @@
 """The extractor's jobs for one chapter. An oversized chapter is read in parts, which code joins."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import accumulate, groupby
 
-from chaiwen.evidence.names import Spelling, bare_alias, is_generic
 from chaiwen.library.book import Book, Chapter, Paragraph
-from chaiwen.stages.job import EXTRACTOR, Job, refuse
+from chaiwen.stages.job import EXTRACTOR, Faults, Job, refuse
 from chaiwen.stages.markdown import unfenced
 from chaiwen.stages.packets import packet, within
 from chaiwen.stages.summary.checks import POINT_LINE, summary_faults
-from chaiwen.stages.summary.compact import read_compact
+from chaiwen.stages.summary.compact import label_of, read_compact
 from chaiwen.stages.summary.document import read_document
 from chaiwen.stages.summary.fields import length
 from chaiwen.stages.summary.json_form import read_json
+from chaiwen.stages.summary.mend import mend
 from chaiwen.stages.summary.model import Summary, wanted_points
+from chaiwen.stages.summary.patch import LINE_REPAIR
 
 PART = 24_000
 """The most characters of numbered text in one job."""
+DECLINED = "模型拒绝处理这一章"
+_DECLINING = re.compile(r'抱歉|对不起|无法|不能|不便|"error"|sorry|can(?:no|.)t|unable', re.IGNORECASE)
 
 
 def _line(paragraph: Paragraph) -> str:
@@ -33,37 +36,21 @@ def parts_of(paragraphs: Sequence[Paragraph]) -> list[list[Paragraph]]:
     return [[paragraph for paragraph, _ in run] for _, run in runs]
 
 
-def _mend(summary: Summary, spelling: Spelling) -> Summary:
-    """Spells names as the chapter does, and drops forms of address and aliases that the chapter lacks."""
-
-    def spelled(people: Sequence[str]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(spelling.of(name) or name for name in people if not is_generic(name)))
-
-    def aliases(name: str, given: Sequence[str]) -> tuple[str, ...]:
-        found = spelled([bare_alias(alias) for alias in given if spelling.of(alias)])
-        return tuple(alias for alias in found if alias not in ("", name))
-
-    return replace(
-        summary,
-        cast=tuple(
-            replace(mention, name=name, aliases=aliases(name, mention.aliases))
-            for mention in summary.cast
-            for name in spelled([mention.name])
-        ),
-        points=tuple(replace(point, people=spelled(point.people)) for point in summary.points),
-    )
+def _read(answer: str, paragraphs: Sequence[Paragraph]) -> tuple[Summary, list[str]]:
+    if re.match(r'\{(?!\s*"error")', answer):
+        return read_json(answer), []
+    if POINT_LINE.search(answer):
+        return read_document(answer), []
+    if "点" in map(label_of, answer.splitlines()):
+        return read_compact(answer, paragraphs)
+    raise Faults([DECLINED if _DECLINING.search(answer[:200]) else "回答里没有任何情节点，不是要求的格式"])
 
 
 def accept_summary(answer: str, paragraphs: Sequence[Paragraph], parts: int = 1) -> Summary:
-    answer = unfenced(answer)
-    if answer.startswith("{"):
-        summary = read_json(answer)
-    elif POINT_LINE.search(answer):
-        summary = read_document(answer)
-    else:
-        summary = read_compact(answer, paragraphs)
-    summary = _mend(summary, Spelling("".join(paragraph.text for paragraph in paragraphs)))
-    refuse(summary_faults(summary, paragraphs, parts))
+    """All faults are named at once, since there is only one chance to repair them."""
+    summary, unreadable = _read(unfenced(answer), paragraphs)
+    summary = mend(summary, "".join(paragraph.text for paragraph in paragraphs))
+    refuse([*unreadable, *summary_faults(summary, paragraphs, parts)])
     return summary
 
 
@@ -85,5 +72,5 @@ def summary_jobs(book: Book, chapter: Chapter) -> list[Job[Summary]]:
             facts.append(f"本章太长，这是{label}。情节点不得多于 {high} 个，概要不超过 {300 // len(parts)} 字。")
         text = packet(job_id, {"章节": facts, "章节原文": [_line(paragraph) for paragraph in part]})
         accept = partial(accept_summary, paragraphs=part, parts=len(parts))
-        jobs.append(Job(job_id, "2", label, text, accept, chapter.digest, EXTRACTOR))
+        jobs.append(Job(job_id, "2", label, text, accept, chapter.digest, EXTRACTOR, LINE_REPAIR))
     return jobs
