@@ -56,3 +56,9 @@ def test_otherwise_nothing_is_said_or_changed(text, chaiwen, tmp_path):
     (path := tmp_path / "选题决策.md").write_text(text, encoding="utf-8")
     code, out = chaiwen(*ANALYZE)
     assert (code, "选题" in out, path.read_text("utf-8")) == (0, False, text)
+
+
+def test_next_fills_the_topic_when_no_job_is_left(chaiwen, tmp_path):
+    chaiwen(*ANALYZE)
+    (tmp_path / "选题决策.md").write_text(decisions("都市 + 系统", "市井奇幻 + 行当文"), encoding="utf-8")
+    assert "选题 2" in chaiwen("next", "拆文库/一口咬到井底", "--full")[1]
