@@ -78,6 +78,27 @@ def test_retries(outcomes, models, mark, book):
     assert (book.root / "章节" / "第4章_摘要.md").exists() != skipped
 
 
+@pytest.mark.parametrize(("mended", "models"), [(True, ["haiku", "haiku"]), (False, ["haiku", "haiku", "sonnet"])])
+def test_the_same_model_redoes_a_faulty_line_before_sonnet_is_asked(mended, models, finished):
+    def override(request):
+        good = answer(request.packet) if request.job_id == "summary-4" and request.attempt < 3 else ""
+        bad = good.replace("|悬念|", "|温馨|", 1)
+        return bad if request.attempt == 1 else good and f"改|1|{(good if mended else bad).splitlines()[0]}"
+
+    path = finished.root / "章节" / "第4章_摘要.md"
+    before = path.read_text("utf-8")
+    path.unlink()
+    runner, _ = analyse(finished, override)
+    assert [request.model for request in runner.requests] == models
+    assert "主题「温馨」" in runner.requests[1].packet
+    assert "\n1：点|" in runner.requests[1].packet
+    assert path.read_text("utf-8") == before
+    assert (
+        f"| 第4章 | {'retry_same_model' if mended else 'retry_sonnet'} |"
+        in readable_files(finished.root)["_progress.md"]
+    )
+
+
 def test_the_next_run_makes_up_a_skipped_chapter(book):
     analyse(book, failing("summary-4", "check", "check"))
     assert "未完成的部分" in readable_files(book.root)["拆文报告.md"]

@@ -1,7 +1,7 @@
 """Where every job is asked: a stored answer if one stands, else the runner, the check and the retries."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
@@ -82,7 +82,7 @@ class Desk:
         attempts = [] if afresh else self.results.attempts(job.id, job.basis)
         if attempts and attempts[-1].outcome == "accepted":
             with suppress(Faults):  # An answer that cites what a corrected summary no longer has is asked again.
-                return Accepted(job.accept(attempts[-1].answer), retries.mark(attempts))
+                return Accepted(job.accept(retries.whole_answer(job, attempts)), retries.mark(attempts))
             attempts = []
         skipped_before = retries.next_request(job, attempts) is None
         if skipped_before and self.orders.retry_skipped and job.stage in self.orders.stages:
@@ -90,7 +90,7 @@ class Desk:
             self.results.save(job.id, job.basis, attempts)
         async with self._window if job.stage == "2" else nullcontext():
             while request := retries.next_request(job, attempts):
-                attempt, value = await self._attempt(job, request)
+                attempt, value = await self._attempt(job, request, attempts)
                 attempts.append(attempt)
                 self.tally.latest[job.id] = attempt
                 self.results.save(job.id, job.basis, attempts)
@@ -120,7 +120,7 @@ class Desk:
             self.results.save(job.id, job.basis, [Attempt("inherited", "accepted", answer)])
         return value
 
-    async def _attempt(self, job: Job[T], request: Request) -> tuple[Attempt, T | None]:
+    async def _attempt(self, job: Job[T], request: Request, earlier: Sequence[Attempt]) -> tuple[Attempt, T | None]:
         try:
             if not self.orders.runner or self.tally.halt or job.stage not in self.orders.stages:
                 raise Waiting
@@ -132,11 +132,14 @@ class Desk:
             self.tally.waiting.append((job, request))
             raise Waiting from None
         self.tally.usd += reply.usd
+        attempt = Attempt(request.model, "accepted", reply.text, usd=reply.usd)
         try:
-            return Attempt(request.model, "accepted", reply.text, usd=reply.usd), job.accept(reply.text)
+            return attempt, job.accept(retries.whole_answer(job, [*earlier, attempt]))
         except Faults as error:
-            refused = Attempt(request.model, "check_failed", reply.text, error.faults, reply.usd)
-            return replace(refused, outcome="sent_back") if reply.repairable else refused, None
+            refused = replace(attempt, outcome="check_failed", faults=error.faults)
+        first = all(attempt.outcome == "call_failed" for attempt in earlier)
+        repairable = first and (reply.repairable or retries.repair_note(job, refused))
+        return replace(refused, outcome="sent_back") if repairable else refused, None
 
     def publish(self, group: str, pages: Mapping[str, Page], basis: str = "", clear: bool = True) -> None:
         if self.orders.writes:

@@ -1,4 +1,4 @@
-"""What follows a failed attempt: the same model after a failed call, Sonnet after a failed check, each once."""
+"""What follows a failed attempt, each once: the same model after a failed call or for faulty lines, then Sonnet."""
 
 from collections.abc import Sequence
 
@@ -10,19 +10,40 @@ from chaiwen.stages.prompts import instructions
 
 STRONGER_MODEL = "sonnet"
 SKIPPED = "⚠️ 跳过"
+REPAIR_HEADING = "\n\n## 上一次的回答有几处问题"
+
+
+def _listed(faults: Sequence[str]) -> str:
+    return "\n".join(within(1_500, (f"- {fault}" for fault in faults)))
+
+
+def repair_note(job: Job[object], refused: Attempt) -> str:
+    """What follows the packet when the same model is to redo some lines. Empty if the answer cannot be repaired so."""
+    lines = job.repair and job.repair.request(refused.answer)
+    note = f"{REPAIR_HEADING}\n{_listed(refused.faults)}\n\n## 上一次的回答\n{lines}"
+    return note if lines and len(job.packet) + len(note) <= LIMIT else ""
+
+
+def whole_answer(job: Job[object], attempts: Sequence[Attempt]) -> str:
+    """The last answer given, with the one that it repairs worked in."""
+    *earlier, last = (attempt for attempt in attempts if attempt.outcome != "call_failed")
+    if job.repair and earlier and earlier[-1].outcome == "sent_back" and repair_note(job, earlier[-1]):
+        return job.repair.apply(earlier[-1].answer, last.answer)
+    return last.answer
 
 
 def next_request(job: Job[object], attempts: Sequence[Attempt]) -> Request | None:
     """None once the retries are used up."""
-    refused = [attempt for attempt in attempts if attempt.outcome == "check_failed"]
-    if len(refused) > 1 or sum(attempt.outcome == "call_failed" for attempt in attempts) > 1:
+    answered = [attempt for attempt in attempts if attempt.outcome != "call_failed"]
+    refusals = sum(attempt.outcome == "check_failed" for attempt in answered)
+    if refusals > 1 or len(attempts) - len(answered) > 1:
         return None
     given = instructions(job.agent, job.kind)
-    if not refused:
-        return Request(job.id, len(attempts) + 1, given.model, given.prompt, job.packet)
-    faults = "\n".join(within(1_500, (f"- {fault}" for fault in refused[0].faults)))
-    packet = f"{job.packet}\n\n## 上一次的回答没有通过检查，请改正后给出完整的回答\n{faults}"
-    earlier = "\n".join(f"> {line}" for line in refused[0].answer.splitlines())
+    if not refusals:
+        note = repair_note(job, answered[-1]) if answered else ""
+        return Request(job.id, len(attempts) + 1, given.model, given.prompt, job.packet + note)
+    packet = f"{job.packet}\n\n## 上一次的回答没有通过检查，请改正后给出完整的回答\n{_listed(answered[-1].faults)}"
+    earlier = "\n".join(f"> {line}" for line in whole_answer(job, answered).splitlines())
     quoted = f"{packet}\n\n## 上一次的回答\n{earlier}"
     return Request(job.id, len(attempts) + 1, STRONGER_MODEL, given.prompt, quoted if len(quoted) <= LIMIT else packet)
 

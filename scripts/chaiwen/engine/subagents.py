@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from chaiwen.engine.retries import REPAIR_HEADING
 from chaiwen.engine.runner import Request
 from chaiwen.engine.serial import JOB_ID, hand_in, hand_out, jobs_folder, packet_path
 from chaiwen.library.book import TABLE, open_book
@@ -53,7 +54,7 @@ class Task:
 
 
 def _stamp(packet: str) -> str:
-    return digest(packet)[:8]
+    return digest(packet.partition(REPAIR_HEADING)[0])[:8]
 
 
 def assign(root: Path, job: Job[object], request: Request) -> Task:
