@@ -35,6 +35,12 @@ def test_scan_backs_up_and_writes_the_boundary_table(chaiwen, tmp_path):
     assert f"| 2 | {second['title']} | 32 | {len(''.join(chapter_text(2).splitlines()[1:]))} |" in progress
 
 
+def test_scan_says_beforehand_that_there_is_no_client(chaiwen, root, in_client_env):
+    assert "没有找到 Claude Code" not in chaiwen("scan", root)[1]
+    in_client_env["PATH"] = ""
+    assert "没有找到 Claude Code" in chaiwen("scan", root)[1]
+
+
 def test_scanning_again_keeps_the_progress(chaiwen, finished):
     assert chaiwen("scan", finished)[0] == 0
     assert_full_library(finished, chapters=11)

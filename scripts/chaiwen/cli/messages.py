@@ -43,8 +43,8 @@ def outcome(book: "Book", status: "Status") -> Iterator[str]:
     if status.state == "paused_after_stage1":
         if (preview := book.root / "快速预览.md").exists():
             yield f"先看：{preview}"
-        yield f"要拆完全书，运行 analyze 时加上 --full（{price(quote(book).full)}）。"
+        yield f"要拆完全书，给 analyze 或 next 加上 --full（用后台进程{price(quote(book).full)}）。"
     elif status.state == "pending":
-        yield f"下一步：{status.next_step}。运行 analyze 会从这里接着做，加上 --full 则做到最后。"
+        yield f"下一步：{status.next_step}。analyze 或 next 都会从这里接着做，加上 --full 则做到最后。"
     elif (report := book.root / "拆文报告.md").exists():
         yield f"先看：{report}"

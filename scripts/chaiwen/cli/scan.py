@@ -17,6 +17,7 @@ _SAMPLED_CHAPTERS = 40
 @json_option
 def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None, as_json: bool) -> None:
     """备份原文，切分章节，估算费用。不调用模型。"""
+    from chaiwen.engine.client import client_path
     from chaiwen.engine.quote import quote
     from chaiwen.engine.status import status_of, write_progress
     from chaiwen.engine.tally import Tally
@@ -52,4 +53,6 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     lengths = f"平均每句 {figures.sentence_length:.0f} 字，每段 {figures.paragraph_length:.0f} 字"
     click.echo(f"{lengths}，对话占 {figures.speech:.0%}。")
     click.echo(f"按 API 标价粗估：只拆黄金三章{price(cost.preview)}；完整拆解{price(cost.full)}。")
+    if not client_path():
+        click.echo("注意：没有找到 Claude Code，后台进程用不了。在对话里逐项去做会比上面的估计更慢、更贵。")
     click.echo("".join(f"{line}\n" for line in so_far), nl=False)

@@ -57,11 +57,11 @@ def next_jobs(root: Path, full: bool, agents: bool, count: int | None, retry: bo
         for job, request in batch:
             click.echo(f"{job.id} | chaiwen:{job.agent} | {request.model} | {tasks[job.id].ticket}")
         click.echo(f"交回的若不是「{RECEIPT}」而是回答本身，把它原样写入 {jobs_folder(root) / '任务.answer.txt'}，")
-        click.echo("并运行 submit DIR 任务。全部结束后再运行 next。")
+        click.echo(f"并运行 submit '{root}' 任务。全部结束后再运行 next。")
     else:
         for job, _, files in handed:
             click.echo(f"任务 {job.id}（{job.label}）\n要求：{files.prompt}\n材料：{files.packet}")
-            click.echo(f"把回答写入：{files.answer}\n然后运行：submit DIR {job.id}")
+            click.echo(f"把回答写入：{files.answer}\n然后运行：submit '{root}' {job.id}")
     if not handed and status.failures:
         raise SystemExit(1)
 

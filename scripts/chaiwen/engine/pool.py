@@ -3,8 +3,9 @@
 import asyncio
 from functools import cached_property
 
+from chaiwen.engine.client import find_client
 from chaiwen.engine.runner import CallFailed, Reply, Request
-from chaiwen.engine.worker import find_client, run_worker
+from chaiwen.engine.worker import run_worker
 from chaiwen.engine.worker_output import read_reply
 from chaiwen.errors import Halt
 

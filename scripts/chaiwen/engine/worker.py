@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -40,14 +39,6 @@ DEFAULTS = {"CLAUDE_CODE_MAX_RETRIES": "4"}
 
 # The client looks for `@file` and slash commands in a message's last block only, so the packet must never be last.
 CLOSING = "请作答。"
-
-
-def find_client() -> str:
-    """Prefer the Claude Code that started us, if one did."""
-    for name in (os.environ.get("CLAUDE_CODE_EXECPATH"), "claude"):
-        if name and (found := shutil.which(name)):
-            return str(Path(found).absolute())
-    raise Halt("没有找到 Claude Code。请先安装并登录，确认在终端里能运行 claude，再重新运行。")
 
 
 async def run_worker(client: str, request: Request) -> subprocess.CompletedProcess[bytes]:

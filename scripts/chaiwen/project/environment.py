@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from importlib import metadata
 from tempfile import TemporaryDirectory
 
-from chaiwen.engine.worker import find_client
+from chaiwen.engine.client import find_client
 from chaiwen.engine.worker_output import UPDATE
 from chaiwen.project.finding import Finding, fault, fine, note
 from chaiwen.project.rule import LAUNCHER, interpreters
