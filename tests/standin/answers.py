@@ -13,6 +13,7 @@ from chaiwen.stages import (
     opening,
     outline,
     profiles,
+    recheck,
     relations,
     report,
     rhythm,
@@ -40,6 +41,7 @@ FORMS = {
     "baseline": baseline.Comparison,
     "report": report.Report,
     "style": style.Style,
+    "recheck": recheck.Corrections,
 }
 FILLER = "这是替身模型填的一句话，只用来占位"
 
@@ -74,6 +76,11 @@ def summary(packet):
     lines += [f"人物|{name}|major|无|{FILLER}" for name in people]
     lines += [f"概要|{FILLER * 8}", f"技法|{FILLER}|{FILLER}|信息差|好奇|{FILLER}", "情绪|平|紧|惊|疑"]
     return "\n".join(lines + [f"{label}|{FILLER}" for label in ("事件", "结构", "技巧", "卡点", "伏笔")])
+
+
+def unchanged_sentences(packet):
+    asked = re.findall(r"^## 第 (\d+) 句\n(?:.*\n)??原句：(.*)", packet, re.MULTILINE)
+    return json.dumps({"sentences": [{"number": int(n), "text": text} for n, text in asked]}, ensure_ascii=False)
 
 
 def fill(schema, definitions, address):
@@ -177,6 +184,8 @@ def answer(packet):
     kind = job_id(packet).partition("-")[0]
     if kind == "summary":
         return summary(packet)
+    if kind == "recheck":
+        return unchanged_sentences(packet)
     points = list(dict.fromkeys(re.findall(r"\[(\d+\.\d+)\]", packet)))
     address = (points or re.findall(r"\[(\d+¶\d+)\]", packet) or re.findall(r"\[(\d+)\]", packet))[0]
     schema = FORMS[kind].model_json_schema()

@@ -15,6 +15,7 @@ _COMMANDS = {
     "status": "status:status",
     "stop": "stop:stop",
     "check": "helpers:check",
+    "verify": "verify:verify",
     "slice": "helpers:slice_chapter",
     "merge": "helpers:merge",
     "migrate": "helpers:migrate",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 _ONE = r"\d{1,6}(?:[.¶]\d{1,6})?"
 _RUN = rf"{_ONE}(?:\s*[-–~]\s*{_ONE})?"
-_CITATIONS = re.compile(rf"(?: ?\[\s*{_RUN}(?:\s*[,，、;；]\s*{_RUN})*\s*\])+")
+CITATIONS = re.compile(rf"(?: ?\[\s*{_RUN}(?:\s*[,，、;；]\s*{_RUN})*\s*\])+")
 
 
 class Address(NamedTuple):
@@ -62,7 +62,7 @@ def read_span(text: str) -> Span:
 
 
 def cited_spans(text: str) -> list[Span]:
-    return [read_span(run) for group in _CITATIONS.findall(text) for run in re.findall(_RUN, group)]
+    return [read_span(run) for group in CITATIONS.findall(text) for run in re.findall(_RUN, group)]
 
 
 def cited(*texts: str) -> list[Address]:
@@ -71,9 +71,9 @@ def cited(*texts: str) -> list[Address]:
 
 
 def without_citations(text: str) -> str:
-    return _CITATIONS.sub("", text)
+    return CITATIONS.sub("", text)
 
 
 def spell_out(text: str) -> str:
     """Turns `[3.5][4.2]` into （第3章 P5；第4章 P2）."""
-    return _CITATIONS.sub(lambda group: f"（{'；'.join(span.label for span in cited_spans(group[0]))}）", text)
+    return CITATIONS.sub(lambda group: f"（{'；'.join(span.label for span in cited_spans(group[0]))}）", text)

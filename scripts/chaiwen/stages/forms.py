@@ -70,6 +70,10 @@ Score = Annotated[int, Field(ge=1, le=5)]
 class Form(BaseModel):
     model_config = ConfigDict(frozen=True, str_strip_whitespace=True, defer_build=True)
 
+    def implied(self, field: str) -> str:
+        """For a bare value that states a fact, the words that make a sentence of it."""
+        return ""
+
     def lines(self, *fields: str) -> list[str]:
         """The answer, or some fields of it, as lines for a later packet. An item of a list is a line."""
         values = self.model_dump(mode="json", include=set(fields) or None, exclude_none=True)

@@ -28,10 +28,17 @@ class Entry(Form):
     detail: Cited
 
 
+def promotion(person: str) -> str:
+    return f"{person}晋升为"
+
+
 class Step(Form):
     person: Name
     rank: Name
     point: PointId
+
+    def implied(self, field: str) -> str:
+        return promotion(self.person) if field == "rank" else ""
 
 
 class Power(Form):
@@ -71,12 +78,16 @@ class Setting(Form):
     factions: list[Faction]
     impersonal: Impersonal | None = None
 
+    @property
+    def ranks(self) -> list[str]:
+        return [entry.name for entry in self.power.ranks] if self.power else []
+
 
 def _named_in(sections: dict[str, list[str]]) -> Callable[[Setting], Iterator[str]]:
     def check(setting: Setting) -> Iterator[str]:
         spelling = Spelling("\n".join(line for lines in sections.values() for line in lines))
         names = [name for faction in setting.factions for name in (faction.name, *faction.people)]
-        names += [entry.name for entry in (*setting.places, *(setting.power.ranks if setting.power else ()))]
+        names += [*(entry.name for entry in setting.places), *setting.ranks]
         yield from (f"「{name}」没有在材料里出现过，名称要照材料的写法" for name in names if not spelling.of(name))
 
     return check

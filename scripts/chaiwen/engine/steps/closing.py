@@ -3,6 +3,7 @@
 from collections.abc import Awaitable
 
 from chaiwen.engine.desk import Desk, settle
+from chaiwen.engine.steps.facts import supported
 from chaiwen.stages.outline import synopsis_pages
 from chaiwen.stages.report import REPORT, Findings, report_job, report_pages
 from chaiwen.stages.story import Story, readable
@@ -12,7 +13,8 @@ from chaiwen.stages.style_figures import measure
 
 async def report(desk: Desk, found: Findings, *others: Awaitable[object]) -> None:
     """The report is written once the `others` have ended, since it lists their failures too."""
-    answer = None if desk.inherits("5", "report", REPORT) else await desk.ask(report_job(found))
+    job = None if desk.inherits("5", "report", REPORT) else report_job(found)
+    answer = await supported(desk, job, found.story, setting=found.setting)
     await settle(*others)
     if answer:
         desk.publish("synopsis", synopsis_pages(desk.book, found.outline, answer.synopsis))
@@ -23,7 +25,7 @@ async def style(desk: Desk, whole: Awaitable[Story]) -> None:
     book, story, pages = desk.book, await whole, {}
     if not desk.inherits("6", "style", STYLE):
         figures, samples = measure(map(book.paragraphs, readable(book))), cut_samples(book, story)
-        answer = await desk.ask(job := style_job(story, figures, samples))
+        answer = await supported(desk, job := style_job(story, figures, samples), story)
         if answer or not job or not (book.root / STYLE).exists():  # A failure does not replace an earlier success.
             pages = style_pages(book, figures, samples, answer)
     desk.finish("6", pages)

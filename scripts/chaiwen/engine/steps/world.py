@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Mapping, Sequence
 
 from chaiwen.engine.desk import Desk, together
 from chaiwen.engine.steps.chapters import Summaries
+from chaiwen.engine.steps.facts import supported
 from chaiwen.library.book import Chapter
 from chaiwen.stages.baseline import baseline_jobs, baseline_pages
 from chaiwen.stages.cast import Person, cast_job, merge_cast
@@ -21,17 +22,17 @@ async def cast(desk: Desk, whole: Awaitable[Story]) -> Sequence[Person]:
     """Nobody, if another tool has already written up the people."""
     story = await whole
     if not desk.inherits("4c", "cast", RELATIONS):
-        desk.tally.cast = merge_cast(story, await desk.ask(cast_job(story)))
+        desk.tally.cast = merge_cast(story, await supported(desk, cast_job(story), story))
     return desk.tally.cast
 
 
 async def setting(desk: Desk, summaries: Summaries, whole: Awaitable[Story]) -> Setting | None:
     async def read(index: int, chapters: Sequence[Chapter]) -> Setting | None:
         part = await summaries.of(chapters)
-        return await desk.ask(setting_job(index, part)) if part.entries else None
+        return await supported(desk, setting_job(index, part), part) if part.entries else None
 
     async def combine(level: int, index: int, group: Sequence[Setting]) -> Setting | None:
-        return await desk.ask(combine_job(level, index, story, group)) if group[1:] else group[0]
+        return await supported(desk, combine_job(level, index, story, group), story) if group[1:] else group[0]
 
     cuts = [] if desk.inherits("4a", "setting-1", BACKGROUND) else cut_windows(readable(desk.book), SETTING_WINDOW)
     answers = await together(*(read(*cut) for cut in enumerate(cuts, 1)))
@@ -50,7 +51,8 @@ async def profiles(
 ) -> dict[Person, Profile]:
     story, known = await whole, await world
     groups = profile_groups(story, await people)
-    answers = await together(*(desk.ask(profiles_job(n, story, known, group)) for n, group in enumerate(groups, 1)))
+    jobs = [profiles_job(n, story, known, group) for n, group in enumerate(groups, 1)]
+    answers = await together(*(supported(desk, job, story, setting=known) for job in jobs))
     answered = zip(groups, answers, strict=True)
     found = {person: profile for group, a in answered if a for person in group if (profile := a.of(person))}
     desk.finish("4b", profile_pages(story, found))
@@ -60,7 +62,7 @@ async def profiles(
 async def relations(desk: Desk, whole: Awaitable[Story], people: Cast, profiled: Profiles) -> None:
     story = await whole
     job = relations_job(story, await profiled)
-    answer = await desk.ask(job) if job else Relations(relations=[])
+    answer = await supported(desk, job, story) if job else Relations(relations=[])
     unasked = not job and any(failure.stage == "4b" for failure in desk.tally.failures)
     if unasked or desk.old.stands("4c", "cast", RELATIONS):
         answer = None
@@ -73,5 +75,6 @@ async def baseline(
     known, profiles = await world, await profiled
     notes = desk.old.notes("设定", "4a") if known else {}
     notes |= desk.old.notes("角色", "4b", "4c") if profiles else {}
-    answers = await together(*map(desk.ask, baseline_jobs(await whole, notes, known, profiles)))
+    jobs = baseline_jobs(story := await whole, notes, known, profiles)
+    answers = await together(*(supported(desk, job, story, setting=known) for job in jobs))
     desk.publish("baseline", baseline_pages(notes, await people, answers))

@@ -1,0 +1,66 @@
+"""Asking an analyst's job and holding the answer to the book. The stored answer itself is never edited.
+
+Looking facts up means reading the book, which a walk over finished work must not do. So what was found is noted beside
+the answers, under a hash of all that it came from; deleting the notes loses nothing.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import cache
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from chaiwen.engine.desk import Desk
+from chaiwen.evidence.passages import Passages
+from chaiwen.evidence.witness import Witness
+from chaiwen.library.files import STATE, digest, read_state, write_state
+from chaiwen.stages.forms import F
+from chaiwen.stages.job import Job
+from chaiwen.stages.recheck import Doubt, doubt_about, recheck_job, settled
+from chaiwen.stages.setting import Setting
+from chaiwen.stages.statements import statements, with_texts
+from chaiwen.stages.story import Story
+from chaiwen.stages.witness import passages_of, witness_of
+
+_PASSAGES: WeakKeyDictionary[Desk, Passages] = WeakKeyDictionary()
+"""All jobs of a walk share the book's indexes."""
+
+
+def _noted(desk: Desk, name: str, basis: str, find: Callable[[], Any]) -> Any:
+    path = desk.book.root / STATE / "facts" / f"{name}.json"
+    if (note := read_state(path)).get("basis") != digest(basis):
+        note = {"basis": digest(basis), "found": find()}
+        if desk.orders.writes:
+            write_state(path, note)
+    return note["found"]
+
+
+async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Setting | None = None) -> F | None:
+    """Like `Desk.ask`. `stories` hold the plot points that the job may cite, and `setting` knows the book's ranks."""
+    answer = await desk.ask(job)
+    if job is None or answer is None:
+        return None
+
+    @cache
+    def witness() -> Witness:
+        known = answer if isinstance(answer, Setting) else setting
+        summaries = {chapter.number: summary for story in stories for chapter, summary in story.entries}
+        if desk not in _PASSAGES:
+            _PASSAGES[desk] = passages_of(desk.book)
+        return witness_of(_PASSAGES[desk], summaries, known.ranks if known else ())
+
+    def find_doubts() -> Sequence[dict[str, Any]]:
+        return [asdict(doubt) for statement in statements(answer) if (doubt := doubt_about(statement, witness()))]
+
+    basis = job.basis + repr(answer)
+    doubts = [Doubt(**doubt) for doubt in _noted(desk, job.id, basis, find_doubts)]
+    if not doubts:
+        return answer
+    corrections = await desk.ask(follow_up := recheck_job(job, doubts))
+
+    def find_texts() -> Sequence[tuple[int, str]]:
+        numbers = {doubt.number for doubt in doubts}
+        return [(s.number, settled(s, corrections, witness())) for s in statements(answer) if s.number in numbers]
+
+    basis += follow_up.basis + repr(corrections)
+    return with_texts(answer, dict(_noted(desk, follow_up.id, basis, find_texts)))

@@ -1,0 +1,95 @@
+"""The follow-up to an answer with facts that the book does not support: just those sentences go back, once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from chaiwen.evidence.address import cited, without_citations
+from chaiwen.evidence.finding import Finding
+from chaiwen.evidence.witness import Witness
+from chaiwen.evidence.wording import pairs
+from chaiwen.stages.forms import Form, Text, form_job
+from chaiwen.stages.job import Job
+from chaiwen.stages.packets import size, within
+from chaiwen.stages.statements import Statement
+
+UNCLEAR = "原文未明确"
+_SHOWN = 1_200
+"""Characters of the book beside each sentence."""
+_BUDGET = 50_000
+_WHAT = {"amount": "数目", "rank": "等级", "quote": "原话", "speaker": "说话人", "name": "人物"}
+
+
+class Correction(Form):
+    number: int
+    text: Text
+
+
+class Corrections(Form):
+    sentences: list[Correction]
+
+
+@dataclass(frozen=True)
+class Doubt:
+    number: int
+    """That of its statement."""
+    text: str
+    lines: Sequence[str]
+    """What the model is shown of it."""
+
+
+def doubt_about(statement: Statement, witness: Witness) -> Doubt | None:
+    if not (findings := statement.unsupported(witness)):
+        return None
+    wanted, near = pairs(without_citations(statement.text)), witness.scene(statement.around).near
+    likest = sorted(near, key=lambda passage: -sum(pair in passage.folded for pair in wanted))
+    shown, room = [], _SHOWN
+    for passage in dict.fromkeys([*(finding.passage for finding in findings if finding.passage), *likest]):
+        if (room := room - len(passage.text)) >= 0:
+            shown.append(passage)
+    lines = [
+        *([f"只填一个词，接在「{statement.lead}」后面"] if statement.lead else []),
+        f"原句：{statement.text}",
+        *within(600, (f"疑点：{finding.words}，{finding.reason}" for finding in findings)),
+        *(f"> {passage.text}" for passage in sorted(shown, key=lambda passage: passage.address)),
+    ]
+    return Doubt(statement.number, statement.text, lines)
+
+
+def recheck_job(job: Job[object], doubts: Sequence[Doubt]) -> Job[Corrections]:
+    """Doubts that no longer fit into the packet are not asked about."""
+    asked, room = {}, _BUDGET
+    for doubt in doubts:
+        if (room := room - size(doubt.lines) - 12) >= 0:
+            asked[doubt.number] = doubt
+
+    def check(answer: Corrections) -> Iterator[str]:
+        if sorted(row.number for row in answer.sentences) != sorted(asked):
+            yield f"number 应是 {sorted(asked)}，每个一条"
+            return
+        for row in answer.sentences:
+            before, after = set(cited(asked[row.number].text)), set(cited(row.text))
+            if not after <= before or (before and not after):
+                yield f"第 {row.number} 句的地址要沿用原句的，不能新添，也不能全删"
+
+    sections = {f"第 {number} 句": list(doubt.lines) for number, doubt in asked.items()}
+    citable = cited(*(doubt.text for doubt in asked.values()))
+    return form_job(f"recheck-{job.id}", job.stage, f"{job.label}的复核", Corrections, sections, citable, check)
+
+
+def _withdrawn(text: str, findings: Sequence[Finding]) -> str:
+    parts, done = [], 0
+    for finding in sorted(findings, key=lambda finding: (finding.start, -finding.end)):
+        if finding.start >= done:
+            parts += [text[done : finding.start], f"（{_WHAT[finding.kind]}{UNCLEAR}）"]
+        done = max(done, finding.end)
+    return "".join(parts) + text[done:]
+
+
+def settled(statement: Statement, answer: Corrections | None, witness: Witness) -> str:
+    """The statement as corrected, without whatever is still unsupported."""
+    text = next((row.text for row in answer.sentences if row.number == statement.number), None) if answer else None
+    statement = replace(statement, text=text or statement.text)
+    findings = statement.unsupported(witness)
+    if statement.lead:
+        return UNCLEAR if findings else without_citations(statement.text)
+    return _withdrawn(statement.text, findings)

@@ -1,0 +1,124 @@
+"""`verify` on the replayed example, on edited copies of it, and on another tool's library."""
+
+import json
+import shutil
+
+import pytest
+from click.testing import CliRunner
+
+from chaiwen.cli import commands
+from chaiwen.engine.desk import Orders
+from chaiwen.engine.replay import Replay
+from chaiwen.engine.work import work
+from chaiwen.library.intake import read_book, take_in
+from chaiwen.verify.library import verify
+from making import EXAMPLE, analyse, run, shelve, write_book
+
+BOOK = """第一章 欠债
+邝青石欠了米行三千两银子。
+蔺小满说：“这条船我是不会卖的。”
+第二章 上路
+邝青石走了四十里，筑基期的蔺小满跟在后面。
+"""
+SUMMARY = """## 第1章 欠债
+
+**情节点**：
+
+P1 **欠债**：类型铺垫 | 邝青石欠米行3000两 | 涉及邝青石,蔺小满
+> “这条船我是不会卖的。”
+主题标签金钱 | 基调：紧张
+"""
+
+
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    book = take_in(read_book(EXAMPLE), tmp_path_factory.mktemp("example"))
+    work(book, Orders(Replay(EXAMPLE.with_name("answers"), book.text_digest)))
+    return book.root
+
+
+@pytest.fixture
+def foreign(tmp_path):
+    root = tmp_path / "别人的库"
+    for name, text in {"原文/书.txt": BOOK, "章节/第1章_摘要.md": SUMMARY}.items():
+        (root / name).parent.mkdir(parents=True)
+        (root / name).write_text(text, encoding="gb18030", newline="\r\n")
+    return root
+
+
+def report(root, *options):
+    done = CliRunner().invoke(commands, ["verify", str(root), "--json", *options], catch_exceptions=False)
+    return done.exit_code, json.loads(done.output)
+
+
+def test_the_example_raises_few_alarms_and_none_beyond_doubt(example):
+    findings = [entry.finding for entry in verify(example) if entry.finding.kind not in ("address", "id")]
+    checked, faults = (sum(f.verdict == "checked" for f in findings), [f for f in findings if f.is_fault])
+    assert checked > 3_000
+    assert len(faults) < checked / 100
+    assert not [fault for fault in faults if fault.sure]
+
+
+def test_a_hand_edit_is_reported_with_its_line_and_passage(example, tmp_path):
+    path = shutil.copytree(example, tmp_path / "copy") / "角色" / "屈有粮.md"
+    lines = [*path.read_text("utf-8").splitlines(), "迟来井深三百八十七丈（第1章 P4）。"]
+    path.write_text("\n".join(lines), encoding="utf-8")
+    status, found = report(tmp_path / "copy")
+    (fault,) = [fault for fault in found["faults"] if fault["fact"] == "三百八十七丈"]
+    assert (status, fault["file"], fault["line"], fault["claim"]) == (1, "角色/屈有粮.md", len(lines), lines[-1])
+    assert "二百八十七丈" in fault["source"]["text"]
+
+
+def test_every_address_and_id_that_we_render_is_understood(tmp_path):
+    analyse(book := shelve(write_book(tmp_path)))
+    assert [fault["fact"] for fault in report(book.root)[1]["faults"]] == ["占位"]  # The stand-in's name for a person.
+
+
+def test_another_tools_library_is_read_in_memory(foreign):
+    (foreign / "拆文报告.md").write_text("开篇的压力给得很足，读者很难放下。", encoding="utf-8")
+    before = sorted(foreign.rglob("*"))
+    status, found = report(foreign, "--all")
+    assert (status, found["faults"]) == (0, [])
+    assert {"3000两", "蔺小满", "“这条船我是不会卖的。”"} <= {row["fact"] for row in found["checked"]}
+    assert "judgement" in [row["kind"] for row in found["uncheckable"]]
+    assert sorted(foreign.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "kind"),
+    [
+        ("拆文报告.md", "高潮在第18-19章", "address"),
+        ("拆文报告.md", "高潮在第十八章", "address"),
+        ("拆文报告.md", "- 小高潮：第 1/2/7 章", "address"),
+        ("拆文报告.md", "见第1章 P2", "address"),
+        ("拆文报告.md", "他欠了钱（第1章 ¶1-3）", "address"),
+        ("拆文报告.md", "| 模块 |\n|---|\n| EM-001 |\n\n用 EM-001 和 RH-002", "id"),
+        ("概要.md", "- 总字数：9000+", "figure"),
+        ("角色/邝青石.md", "邝青石已是筑基（第2章）", "rank"),
+        ("角色/邝青石.md", "# 邝青石\n\n| 别名 | 置信度 |\n|---|---|\n| 铁算盘 | 1.0 |", "name"),
+        ("文风.md", "### 片段 A\n- 出处：第1章\n```\n邝青石欠了米行一笔银子。\n```", "quote"),
+        ("章节/第9章_摘要.md", SUMMARY, "address"),
+        ("章节/第1章_摘要.md", SUMMARY.replace("3000", "5000"), "amount"),
+        ("章节/第1章_摘要.md", SUMMARY.replace("这条船", "邝青石欠了米行"), "quote"),
+        ("章节/第1章_摘要.md", SUMMARY.replace(",蔺小满", ",蔺小满,訾半仙"), "name"),
+    ],
+)
+def test_faults_in_another_tools_library(name, text, kind, foreign):
+    (foreign / name).parent.mkdir(exist_ok=True)
+    (foreign / name).write_text(text, encoding="utf-8")
+    status, found = report(foreign)
+    assert (status, [(fault["file"], fault["kind"]) for fault in found["faults"]]) == (1, [(name, kind)])
+
+
+def test_the_report_for_a_reader(foreign, client_env):
+    (foreign / "概要.md").write_text("\n邝青石走了七十里（第2章）。", encoding="utf-8")
+    done = run("verify", foreign, env=client_env, cwd=foreign)
+    assert done.returncode == 1
+    assert done.stdout.startswith("== 与原文不符或找不到 ==\n概要.md:2  七十里：原文这里是「四十里」")
+    assert "不表示句子里的理解和评价是对的" in done.stdout
+
+
+def test_a_folder_without_a_book_is_refused(client_env, tmp_path):
+    (tmp_path / "_progress.md").write_text("# 进度", encoding="utf-8")
+    done = run("verify", tmp_path, env=client_env, cwd=tmp_path)
+    assert (done.returncode, "没有原文" in done.stderr) == (2, True)
