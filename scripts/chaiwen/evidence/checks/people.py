@@ -25,7 +25,7 @@ _BY_ROLE = re.compile("师父|父亲|母亲|丈夫|妻子|那人|神秘人|叙�
 _CLAUSE = re.compile("[^，；。]+")
 _NAME_LIKE = re.compile(
     rf"(?:[{_ONLY_SURNAMES}]|(?:(?<!\w)|(?<=[被与和向给对替让叫请把跟同问说是了见的]))(?=[{_ALSO_WORDS}])"
-    rf"(?!{'|'.join(_WORDS)}).)(?![家氏府宅姓的某老大二三])[\u4e00-\u9fff]{{2}}"
+    rf"(?!{'|'.join(_WORDS)}).)(?![家氏府宅姓的某老大二三国朝代时军兵人儒])[\u4e00-\u9fff]{{2}}"
 )
 
 
