@@ -25,6 +25,14 @@ def install(manifest: Path, folder: Path, *commands: Sequence[object]) -> None:
     shutil.copyfile(manifest, stamp)
 
 
+def requirements() -> list[str]:
+    """Not the project itself: Python 3.11 misreads an editable install's Chinese path outside UTF-8 locales."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [*project["dependencies"], *project["optional-dependencies"]["dev"]]
+
+
 def main() -> int:
     if sys.version_info < OLDEST:
         sys.exit("The tests need Python 3.11 or newer.")
@@ -35,7 +43,7 @@ def main() -> int:
         ROOT / "pyproject.toml",
         VENV,
         [sys.executable, "-m", "venv", VENV],
-        [PYTHON, "-m", "pip", "install", "--quiet", "--no-user", "--disable-pip-version-check", "-e", ".[dev]"],
+        [PYTHON, "-m", "pip", "install", "--quiet", "--no-user", "--disable-pip-version-check", *requirements()],
     )
     install(
         CLIENT / "package.json",
