@@ -15,6 +15,7 @@ from chaiwen.stages.job import PREVIEW_STAGES
 from chaiwen.stages.packets import LIMIT
 from chaiwen.stages.summary.files import check_files
 from making import Scripted, analyse, assert_full_library, chapter_text, readable_files, shelve, write_book
+from standin import answers
 from standin.answers import answer
 from standin.server import NONSENSE
 
@@ -269,6 +270,13 @@ def test_a_long_book_keeps_packets_small_and_joins_units_across_windows(tmp_path
     shown = "".join(request.packet for request in runner.requests if request.job_id.startswith("plot"))
     points = sum(len(re.findall(r"^P\d+ ", text, re.MULTILINE)) for name, text in files.items() if "摘要" in name)
     assert len(set(re.findall(r"\[\d+\.\d+\]", shown))) == points
+
+
+def test_the_wordiest_answers_do_not_swell_a_packet_past_the_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(answers, "FILLER", "长" * 490)
+    runner, tally = analyse(shelve(write_book(tmp_path, chapters=120, paragraphs=56)))
+    assert tally.failures == []
+    assert LIMIT - 10_000 < max(len(request.packet) for request in runner.requests) <= LIMIT - 1_600
 
 
 def test_an_oversized_chapter_is_read_in_parts_and_gets_one_summary(tmp_path):

@@ -58,6 +58,14 @@ def test_the_client_validates_the_plugin(manifest, client_env):
     assert "Validation passed" in done.stdout
 
 
+def test_asking_for_the_whole_analysis_ends_with_a_full_library(study):
+    request = f"{study.book} 完整拆解"
+    talk = study.talk(lambda c: c.run(FULL, study.book), request=f"/story-long-analyze {request}")
+    assert f"用户的请求：{request}" in talk.main[0].user
+    assert "全部完成" in talk.output
+    assert_full_library(study.root, chapters=4)
+
+
 def test_the_pool_stops_after_the_preview_and_the_next_conversation_resumes(study):
     def script(command):
         def steps(c):
