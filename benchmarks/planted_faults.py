@@ -2,6 +2,7 @@
 
 python benchmarks/planted_faults.py [DIR] [--seed N] [--misses]
 
+A planted fault counts as found if its line gets a new fault, or else a new doubt.
 Without DIR, the example is replayed into a temporary folder. Nothing is written to DIR. The planting shares no code
 with the checks: a fault goes to any place in the library that has the thing to be spoiled, visible to them or not.
 """
@@ -25,6 +26,7 @@ from chaiwen.verify.library import book_of, page_names, verify_pages  # noqa: E4
 
 ROUNDS = 20
 """Each round plants one fault of every kind in a fresh copy."""
+COLUMNS = ("Planted", "Fault", "Doubt", "Missed", "Beyond doubt")
 SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗"
 GIVEN_NAMES = ("守仁", "德海", "玉兰", "长青", "文远", "秀英", "铁柱", "景行", "素心", "万山")
 NICKNAMES = ("铁算盘", "笑面虎", "赛诸葛", "小旋风", "玉面郎", "活阎王")
@@ -130,33 +132,37 @@ def identity(entry):
     return entry.file, entry.line, entry.finding.words, entry.finding.reason
 
 
+def alarms(entries):
+    return [entry for entry in entries if entry.finding.is_fault or entry.finding.is_doubt]
+
+
 def measure(root, seed, show_misses):
     table, book = book_of(root)
     pages = {name: (root / name).read_text("utf-8") for name in page_names(root)}
     clean = list(verify_pages(table, book, pages))
-    alarms = [identity(entry) for entry in clean if entry.finding.is_fault]
+    old = set(map(identity, alarms(clean)))
     text = "\n".join(passage.text for number in book.numbers for passage in book.chapter(number))
     planter, used = Planter(pages, text, book.numbers, random.Random(seed)), set()
-    total, found, sure = Counter(), Counter(), Counter()
+    rows = {kind: Counter() for kind in (*planter.kinds, "All")}
     for _ in range(ROUNDS):
         spoiled, planted = planter.round(used)
-        faults = [entry for entry in verify_pages(table, book, spoiled) if entry.finding.is_fault]
-        faults = [entry for entry in faults if identity(entry) not in alarms]
+        new = [entry for entry in alarms(verify_pages(table, book, spoiled)) if identity(entry) not in old]
         for place, (kind, shown) in planted.items():
-            here = [entry.finding for entry in faults if (entry.file, entry.line) == place]
-            total[kind] += 1
-            found[kind] += bool(here)
-            sure[kind] += any(finding.sure for finding in here)
+            here = [entry.finding for entry in new if (entry.file, entry.line) == place]
+            outcome = "Fault" if any(finding.is_fault for finding in here) else "Doubt" if here else "Missed"
+            for row in (rows[kind], rows["All"]):
+                row.update({"Planted": 1, outcome: 1, "Beyond doubt": int(any(finding.sure for finding in here))})
             if show_misses and not here:
                 print(f"missed  {kind}  {place[0]}:{place[1]}  {shown}")
-    print("| Kind | Planted | Found | Missed | Beyond doubt |\n|---|---|---|---|---|")
-    for kind in planter.kinds:
-        print(f"| {kind} | {total[kind]} | {found[kind]} | {total[kind] - found[kind]} | {sure[kind]} |")
-    share = found.total() / total.total()
-    print(f"| All | {total.total()} | {found.total()} ({share:.0%}) | {(total - found).total()} | {sure.total()} |")
+    print(f"| Kind | {' | '.join(COLUMNS)} |\n|---|{'---|' * len(COLUMNS)}")
+    for kind, row in rows.items():
+        print(f"| {kind} | {' | '.join(str(row[column]) for column in COLUMNS)} |")
+    faults, doubts = (rows["All"][column] / rows["All"]["Planted"] for column in ("Fault", "Doubt"))
+    print(f"\nFound: {faults + doubts:.0%} ({faults:.0%} as faults, {doubts:.0%} as doubts).")
     facts = [e.finding for e in clean if e.finding.verdict != "uncheckable" and e.finding.kind not in ("address", "id")]
-    print(f"\nAs it was: {len(alarms)} alarms, {len(alarms) / len(facts):.2%} of the {len(facts)} facts judged", end="")
-    print(f" (addresses and ids apart); {sum(finding.sure for finding in facts)} beyond doubt.")
+    faults, doubts = sum(e.finding.is_fault for e in clean), sum(e.finding.is_doubt for e in clean)
+    print(f"As it was: {faults} faults and {doubts} doubts, {(faults + doubts) / len(facts):.2%} of the", end=" ")
+    print(f"{len(facts)} facts judged (addresses and ids apart); {sum(f.sure for f in facts)} beyond doubt.")
 
 
 def main():

@@ -36,6 +36,10 @@ def findings(sentence, script=str):
     return [finding for claim in claims_in(sentence) for finding in examine(claim, Witness(book, roster, notes))]
 
 
+def alarms(found):
+    return [finding for finding in found if finding.is_fault or finding.is_doubt]
+
+
 @pytest.mark.parametrize("script", [str, TRADITIONAL])
 @pytest.mark.parametrize(
     ("sentence", "kind"),
@@ -54,7 +58,7 @@ def findings(sentence, script=str):
 )
 def test_true_facts_are_found(sentence, kind, script):
     found = findings(sentence, script)
-    assert [finding for finding in found if finding.is_fault] == []
+    assert alarms(found) == []
     assert (kind, "checked") in [(finding.kind, finding.verdict) for finding in found]
 
 
@@ -69,11 +73,12 @@ def test_true_facts_are_found(sentence, kind, script):
         "訾半仙气得火冒三丈[1¶4]",
         "比如让主角欠下五万两",
         "每章 3000 字，张力十足[1]",
+        "邝青石只是炼气，还欠着米行的银子[1¶1]",
         "蔺小满有六十两嫁妆，却不肯卖船[1¶3]",
     ],
 )
 def test_the_analysts_own_words_and_sums_are_not_accused(sentence):
-    assert [finding for finding in findings(sentence) if finding.is_fault] == []
+    assert alarms(findings(sentence)) == []
 
 
 @pytest.mark.parametrize("script", [str, TRADITIONAL])
@@ -82,9 +87,11 @@ def test_the_analysts_own_words_and_sums_are_not_accused(sentence):
     [
         ("邝青石欠米行五千两[1.1]", "amount", True),
         ("渡口离县城70里[1¶2]", "amount", True),
-        ("渡口一共七个船夫[1¶2]", "amount", False),
         ("邝青石欠了米行六十两银子[1¶1]", "amount", True),
         ("邝青石已是筑基[1¶5]", "rank", True),
+        ("蔺小满刚刚考上筑基[1¶5]", "rank", True),
+        ("邝青石突破到筑基，浑身是汗[2¶2]", "rank", True),
+        ("那天夜里突破到筑基[2¶2]", "rank", True),
         ("邝青石突破到金丹[2¶2]", "rank", True),
         ("邝青石说「这条船我是不会卖的」[1¶3]", "speaker", True),
         ("蔺小满说「明天天亮以前把钱送来」[1¶4]", "speaker", True),
@@ -92,13 +99,30 @@ def test_the_analysts_own_words_and_sums_are_not_accused(sentence):
         ("她说「这条船我是不敢卖的」[1¶3]", "quote", False),
         ("赵德海上门讨债[1¶1]", "name", True),
         ("邝青山欠了钱[1¶1]", "name", False),
-        ("訾半仙看见灯火[2¶1]", "name", False),
+        ("蔺小满哭了一场，「我这辈子没求过人」[1]", "quote", False),
     ],
 )
 def test_false_facts_are_faults_with_a_passage(sentence, kind, sure, script):
     (fault,) = [finding for finding in findings(sentence, script) if finding.is_fault]
     assert (fault.kind, fault.sure) == (kind, sure)
     assert fault.passage.text in script("".join(CHAPTERS.values()))
+
+
+@pytest.mark.parametrize(
+    ("sentence", "kind"),
+    [
+        ("渡口一共七个船夫[1¶2]", "amount"),
+        ("訾半仙看见灯火[2¶1]", "name"),
+        ("蔺小满欠米行的钱[1.1]", "name"),
+        ("用「渡口离县城不远」一类的话收尾[1]", "quote"),
+        ("留人靠「盼她卖又怕她卖」，结尾再添一笔债[1¶3]", "quote"),
+        ("邝青石欠了钱，后来成了筑基[1¶5]", "rank"),
+    ],
+)
+def test_weak_signals_are_only_doubts(sentence, kind):
+    assert [(found.kind, found.verdict, found.sure) for found in alarms(findings(sentence))] == [
+        (kind, "doubtful", False)
+    ]
 
 
 @quick

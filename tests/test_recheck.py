@@ -92,6 +92,16 @@ def test_later_stages_get_the_corrected_sentence(book):
     assert "邝青石要还（数目原文未明确）。" in packet
 
 
+def test_notes_made_under_other_rules_are_not_believed(book, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(facts, "RULES", facts.RULES - 1)
+        patch.setattr(facts, "doubt_about", lambda statement, witness: None)
+        analyse(book, model(FALSE, TRUE))
+    assert "五千两" in background(book)
+    analyse(book, model(FALSE, TRUE))
+    assert "欠了米行3000两" in background(book)
+
+
 def test_a_second_walk_looks_nothing_up_and_lost_notes_cost_no_call(book, monkeypatch):
     analyse(book, model(FALSE, TRUE))
     before = readable_files(book.root)

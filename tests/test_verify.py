@@ -11,7 +11,6 @@ from chaiwen.engine.desk import Orders
 from chaiwen.engine.replay import Replay
 from chaiwen.engine.work import work
 from chaiwen.library.intake import read_book, take_in
-from chaiwen.verify.library import verify
 from making import EXAMPLE, analyse, run, shelve, write_book
 
 BOOK = """第一章 欠债
@@ -19,6 +18,7 @@ BOOK = """第一章 欠债
 蔺小满说：“这条船我是不会卖的。”
 第二章 上路
 邝青石走了四十里，筑基期的蔺小满跟在后面。
+路边有个老人，戴着斗笠。
 """
 SUMMARY = """## 第1章 欠债
 
@@ -51,12 +51,10 @@ def report(root, *options):
     return done.exit_code, json.loads(done.output)
 
 
-def test_the_example_raises_few_alarms_and_none_beyond_doubt(example):
-    findings = [entry.finding for entry in verify(example) if entry.finding.kind not in ("address", "id")]
-    checked, faults = (sum(f.verdict == "checked" for f in findings), [f for f in findings if f.is_fault])
-    assert checked > 3_000
-    assert len(faults) < checked / 100
-    assert not [fault for fault in faults if fault.sure]
+def test_the_example_has_no_fault_and_few_doubts(example):
+    status, found = report(example)
+    assert (status, found["faults"]) == (0, [])
+    assert 0 < len(found["doubts"]) < found["counts"]["checked"] / 100
 
 
 def test_a_hand_edit_is_reported_with_its_line_and_passage(example, tmp_path):
@@ -108,6 +106,18 @@ def test_faults_in_another_tools_library(name, text, kind, foreign):
     (foreign / name).write_text(text, encoding="utf-8")
     status, found = report(foreign)
     assert (status, [(fault["file"], fault["kind"]) for fault in found["faults"]]) == (1, [(name, kind)])
+
+
+def test_a_doubt_is_listed_and_does_not_fail(foreign):
+    (foreign / "概要.md").write_text("靠「欠债还钱天经地义」开篇（第1章）。", encoding="utf-8")
+    done = CliRunner().invoke(commands, ["verify", str(foreign)])
+    assert done.exit_code == 0
+    assert done.output.startswith("== 存疑 ==\n概要.md:1  「欠债还钱天经地义」")
+
+
+def test_a_description_may_stand_for_a_name(foreign):
+    (foreign / "概要.md").write_text("主要人物：斗笠老人、蓑衣老人", encoding="utf-8")
+    assert [fault["fact"] for fault in report(foreign)[1]["faults"]] == ["蓑衣老人"]
 
 
 def test_the_report_for_a_reader(foreign, client_env):

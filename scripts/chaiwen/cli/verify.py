@@ -11,8 +11,12 @@ from chaiwen.cli.common import echo_json, json_option, library_argument
 if TYPE_CHECKING:
     from chaiwen.verify.library import Entry
 
-_GROUPS = {"faults": "与原文不符或找不到", "checked": "已核对", "uncheckable": "无法核对"}
-_CAUTION = "「已核对」只表示这些名字、数目、引文和出处确实存在，不表示句子里的理解和评价是对的。"
+_GROUPS = {"faults": "与原文不符或找不到", "doubts": "存疑", "checked": "已核对", "uncheckable": "无法核对"}
+_LISTED = ("faults", "doubts")
+_CAUTION = (
+    "「存疑」只是字面上对不上，多半没有错，有空时可以对照原文看一眼。"
+    "「已核对」只表示这些名字、数目、引文和出处确实存在，不表示句子里的理解和评价是对的。"
+)
 _WIDTH = 160
 
 
@@ -50,9 +54,10 @@ def verify(root: Path, everything: bool, as_json: bool) -> None:
     from chaiwen.verify import library
 
     counts: Counter[str] = Counter()
-    shown: dict[str, list[Entry]] = {group: [] for group in _GROUPS if everything or group == "faults"}
+    shown: dict[str, list[Entry]] = {group: [] for group in _GROUPS if everything or group in _LISTED}
     for entry in library.verify(root):
-        group: str = "faults" if entry.finding.is_fault else entry.finding.verdict
+        finding = entry.finding
+        group: str = "faults" if finding.is_fault else "doubts" if finding.is_doubt else finding.verdict
         counts[group] += 1
         if group in shown:
             shown[group].append(entry)

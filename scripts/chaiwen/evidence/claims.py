@@ -22,8 +22,21 @@ class Claim:
     """False if the spans are only those of its surroundings."""
     subject: str = ""
     """Whom the page is about."""
-    guessed: bool = False
-    """True if code chose the spans, by likeness to a plot point."""
+    guessed_from: tuple[Span, ...] | None = None
+    """If code chose the spans, by likeness to a plot point: those that the claim had before."""
+
+    @property
+    def guessed(self) -> bool:
+        return self.guessed_from is not None
+
+    @property
+    def exact(self) -> bool:
+        """Whether the analyst himself said where it is."""
+        return self.cited and not self.guessed
+
+    def cites(self, end: int) -> bool:
+        """Whether the citation is surely meant for the words that end here. It may be for the last clause alone."""
+        return self.exact and not re.search("[，；].", QUOTATION.sub("", self.folded[end:]))
 
     @cached_property
     def folded(self) -> str:

@@ -5,7 +5,8 @@ from typing import Literal
 
 from chaiwen.evidence.passages import Passage
 
-Verdict = Literal["checked", "contradicted", "not_found", "uncheckable"]
+Verdict = Literal["checked", "contradicted", "not_found", "doubtful", "uncheckable"]
+"""What is doubtful rests on a weak signal: worth a look, but more often right than wrong in a sound library."""
 Kind = Literal["amount", "name", "rank", "quote", "speaker", "place", "address", "id", "figure", "judgement", "file"]
 
 
@@ -25,3 +26,7 @@ class Finding:
     @property
     def is_fault(self) -> bool:
         return self.verdict in ("contradicted", "not_found")
+
+    @property
+    def is_doubt(self) -> bool:
+        return self.verdict == "doubtful"

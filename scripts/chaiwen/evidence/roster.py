@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
@@ -35,23 +35,42 @@ class Roster:
                     self._owners[folded(word)].add(folded(name))
         own = sorted({folded(rank) for rank in ranks if len(rank) > 1}, key=lambda rank: (-len(rank), rank))
         self._ranks = re.compile("|".join([*map(re.escape, own), _USUAL_RANKS]))
+        self.people_in = lru_cache(maxsize=4096)(self._people_in)
+        self.ranks_in = lru_cache(maxsize=4096)(self._ranks_in)
 
     @cached_property
     def _matcher(self) -> AhoCorasick:
         return AhoCorasick(list(self._owners), matchkind=MatchKind.LeftmostLongest)
 
     @cached_property
-    def full_names(self) -> dict[str, str]:
+    def _full_names(self) -> dict[str, str]:
         """Names of three characters, under each of their spellings with one character open."""
         names = sorted(name for name, owners in self._owners.items() if len(name) == 3 and name in owners)
         return {f"{name[:at]}?{name[at + 1 :]}": name for name in names for at in (1, 2)}
 
-    def people_in(self, text: str) -> list[Word]:
+    @cached_property
+    def _surnames(self) -> set[str]:
+        return {spelling[0] for spelling in self._full_names}
+
+    def near_misses(self, text: str) -> dict[int, str]:
+        """By offset, the full names that the text has with at most one character changed."""
+        found, names = {}, self._full_names
+        for at, character in enumerate(text[:-2]):
+            if character in self._surnames and text[at : at + 3].isalpha():
+                found[at] = names.get(f"{character}?{text[at + 2]}") or names.get(f"{text[at : at + 2]}?", "")
+        return {at: name for at, name in found.items() if name}
+
+    def _people_in(self, text: str) -> Sequence[Word]:
         """`text` is folded, here and below."""
         return [Word(start, end, text[start:end]) for _, start, end in self._matcher.find_matches_as_indexes(text)]
 
-    def ranks_in(self, text: str) -> list[Word]:
+    def _ranks_in(self, text: str) -> Sequence[Word]:
         return [Word(*found.span(), found[0]) for found in self._ranks.finditer(text)]
+
+    def without_people(self, text: str) -> str:
+        for name in self.people_in(text):
+            text = text.replace(name.text, " ")
+        return text
 
     def same(self, one: str, other: str) -> bool:
         """Whether two names can mean one person."""

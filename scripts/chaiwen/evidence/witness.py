@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from chaiwen.evidence.address import Address, Span
+from chaiwen.evidence.amounts import Amount
 from chaiwen.evidence.passages import Passage, Passages
 from chaiwen.evidence.roster import Roster
-from chaiwen.evidence.wording import pairs
+from chaiwen.evidence.wording import pairs, shared
 
 _MARGIN = 120
 """Characters on either side of the cited paragraphs that still count as near."""
@@ -46,9 +47,21 @@ class Scene:
     def chapter_text(self) -> str:
         return "\n".join(passage.folded for passage in self.chapters)
 
+    @cached_property
+    def bare_chapters(self) -> str:
+        return "".join(passage.bare for passage in self.chapters)
+
+    @cached_property
+    def amounts(self) -> Sequence[tuple[Passage, Amount]]:
+        return [(passage, amount) for passage in self.near for amount in passage.amounts]
+
+    def gists_besides(self, text: str) -> list[Passage]:
+        """A plot point cannot speak for itself, or for a copy of itself."""
+        return [note.gist for note in self.notes if text not in note.gist.folded]
+
     def closest(self, text: str) -> Passage | None:
         wanted = pairs(text)
-        return max(self.near, key=lambda passage: sum(pair in passage.folded for pair in wanted), default=None)
+        return max(self.near, key=lambda passage: shared(wanted, passage.folded), default=None)
 
 
 def _widened(passages: Sequence[Passage], first: int, last: int) -> Sequence[Passage]:
@@ -78,6 +91,15 @@ class Witness:
                 index[pair].append(note)
         return index
 
+    @cached_property
+    def ranked_gists(self) -> Mapping[str, Sequence[Passage]]:
+        """The plot points that mention each rank, by chapter number."""
+        index = defaultdict(list)
+        for note in (note for number in sorted(self.notes) for note in self.notes[number].values()):
+            for rank in {word.text for word in self.roster.ranks_in(note.gist.folded)}:
+                index[rank].append(note.gist)
+        return index
+
     def _pieces(self, span: Span) -> Iterator[tuple[Address, Address]]:
         """The span, a chapter at a time. Nothing if it is too wide or leads nowhere."""
         first, last = (self.book.positions.get(end.chapter) for end in span)
@@ -89,7 +111,9 @@ class Witness:
     def _at(self, first: Address, last: Address) -> tuple[Sequence[Passage], list[Note]]:
         passages, notes = self.book.chapter(first.chapter), self.notes.get(first.chapter, {})
         if first.paragraph:
-            return _widened(passages, first.paragraph, last.paragraph or first.paragraph), []
+            start, end = first.paragraph, last.paragraph or first.paragraph
+            retold = [note for note in notes.values() if note.span and note.span[0] <= end and start <= note.span[1]]
+            return _widened(passages, start, end), retold
         cited = [note for number, note in notes.items() if not first.point or first.point <= number <= last.point]
         ends = [end for note in cited for end in note.span or (1, len(passages))]
         return _widened(passages, min(ends), max(ends)) if first.point and ends else passages, cited

@@ -1,7 +1,7 @@
 """Comparing wordings, whatever the script and the punctuation."""
 
 import re
-from os.path import commonprefix
+from functools import lru_cache
 
 from chaiwen.evidence.names import simplified
 
@@ -13,9 +13,18 @@ CLAUSE_ENDS = "，。；：！？、→（）,;:|\n"
 _CLAUSE_END = re.compile(f"[{CLAUSE_ENDS}]")
 
 
+class _Folding(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = simplified(chr(code)).translate(_VARIANTS)
+        return self[code]
+
+
+_FOLDING = _Folding()
+
+
 def folded(text: str) -> str:
     """One spelling for what editions spell differently. Positions stay as they were."""
-    return simplified(text).translate(_VARIANTS)
+    return text.translate(_FOLDING)
 
 
 def bare(text: str) -> str:
@@ -27,6 +36,7 @@ def pairs(text: str) -> set[str]:
     return {word[at : at + 2] for word in _WORDS.findall(text) for at in range(len(word) - 1)}
 
 
+@lru_cache(maxsize=8192)
 def clause_around(text: str, start: int, end: int) -> tuple[str, str]:
     """What stands before and after a stretch, within its clause."""
     return _CLAUSE_END.split(text[max(0, start - 40) : start])[-1], _CLAUSE_END.split(text[end : end + 40])[0]
@@ -34,4 +44,15 @@ def clause_around(text: str, start: int, end: int) -> tuple[str, str]:
 
 def same_setting(ours: tuple[str, str], theirs: tuple[str, str]) -> int:
     """How many characters two stretches have in common on either side."""
-    return len(commonprefix([ours[0][::-1], theirs[0][::-1]])) + len(commonprefix([ours[1], theirs[1]]))  # noqa: RUF071
+    (before, after), (other_before, other_after) = ours, theirs
+    left = right = 0
+    while left < len(before) and left < len(other_before) and before[~left] == other_before[~left]:
+        left += 1
+    while right < len(after) and right < len(other_after) and after[right] == other_after[right]:
+        right += 1
+    return left + right
+
+
+def shared(wanted: set[str], text: str) -> int:
+    """How many of these pairs the text has."""
+    return sum(map(text.__contains__, wanted))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from chaiwen.evidence.address import cited, without_citations
 from chaiwen.evidence.finding import Finding
 from chaiwen.evidence.witness import Witness
-from chaiwen.evidence.wording import pairs
+from chaiwen.evidence.wording import pairs, shared
 from chaiwen.stages.forms import Form, Text, form_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import size, within
@@ -41,7 +41,7 @@ def doubt_about(statement: Statement, witness: Witness) -> Doubt | None:
     if not (findings := statement.unsupported(witness)):
         return None
     wanted, near = pairs(without_citations(statement.text)), witness.scene(statement.around).near
-    likest = sorted(near, key=lambda passage: -sum(pair in passage.folded for pair in wanted))
+    likest = sorted(near, key=lambda passage: -shared(wanted, passage.folded))
     shown, room = [], _SHOWN
     for passage in dict.fromkeys([*(finding.passage for finding in findings if finding.passage), *likest]):
         if (room := room - len(passage.text)) >= 0:

@@ -1,7 +1,8 @@
 """Asking an analyst's job and holding the answer to the book. The stored answer itself is never edited.
 
 Looking facts up means reading the book, which a walk over finished work must not do. So what was found is noted beside
-the answers, under a hash of all that it came from; deleting the notes loses nothing.
+the answers, under a hash of all that it came from; deleting the notes loses nothing. The hash covers the rules too,
+so that a sentence is never withdrawn on the word of rules that have been corrected.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from chaiwen.engine.desk import Desk
+from chaiwen.evidence.checks import RULES
 from chaiwen.evidence.passages import Passages
 from chaiwen.evidence.witness import Witness
 from chaiwen.library.files import STATE, digest, read_state, write_state
@@ -28,8 +30,9 @@ _PASSAGES: WeakKeyDictionary[Desk, Passages] = WeakKeyDictionary()
 
 def _noted(desk: Desk, name: str, basis: str, find: Callable[[], Any]) -> Any:
     path = desk.book.root / STATE / "facts" / f"{name}.json"
-    if (note := read_state(path)).get("basis") != digest(basis):
-        note = {"basis": digest(basis), "found": find()}
+    key = digest(f"{RULES}\n{basis}")
+    if (note := read_state(path)).get("basis") != key:
+        note = {"basis": key, "found": find()}
         if desk.orders.writes:
             write_state(path, note)
     return note["found"]

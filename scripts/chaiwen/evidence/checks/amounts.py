@@ -14,6 +14,8 @@ Told = tuple[Passage, Amount]
 
 _OWN_COUNT = 10
 """Up to here, a count may be the analyst's own."""
+_OWN_UNITS = frozenset("个位名人条句次回种步件层重道场遍")
+"""An analyst counts in these all the time."""
 _ABOUT_THE_TEXT = ("字", "章", "段", "万字", "个字", "情节", "伏笔", "剧情", "分", "处")
 
 
@@ -41,15 +43,11 @@ def _judge(amount: Amount, claim: Claim, scene: Scene, witness: Witness) -> Find
 
     def rival_fit(rival: Told) -> int:
         """A plot point is often worded more like the claim than the book is."""
-        retold = (fit(told) for told in _told(note.gist for note in scene.notes) if told[1][2:4] == rival[1][2:4])
-        return max([fit(rival), *retold])
+        return max([fit(rival), *(fit(told) for told in retold if told[1][2:4] == rival[1][2:4])])
 
-    near = _told(scene.near)
-    agreeing = [told for told in near if amount.agrees(told[1])]
-    if amount.vague or amount.value == 1:
-        return None
-    large = amount.value > _OWN_COUNT
-    books = amount.unit in MEASURES or large
+    near, retold = scene.amounts, _told(note.gist for note in scene.notes)
+    agreeing = [told for told in near if (amount.rough or told[1].value == amount.value) and amount.agrees(told[1])]
+    books = amount.unit in MEASURES or amount.value > _OWN_COUNT
     rivals = [t for t in near if t[1].unit == amount.unit and not t[1].vague and not amount.agrees(t[1])]
     rivals = [told for told in rivals if told[1].value != 1 or amount.unit in MEASURES]
     rival = max(rivals, key=rival_fit, default=None)
@@ -65,17 +63,21 @@ def _judge(amount: Amount, claim: Claim, scene: Scene, witness: Witness) -> Find
     elsewhere = witness.book.giving(amount, scene.chapter)
     topic = pairs(" ".join(setting))
     related = [t for t in elsewhere if fit(t) or not topic.isdisjoint(pairs(" ".join(_setting(t))))]
-    here = any(amount.agrees(told) and told.unit == amount.unit for _, told in _told(scene.chapters))
-    exact = claim.cited and not claim.guessed
-    enough = (1 if books or amount.unit in TIMES else 2) + (not exact) if here else 1
+    here = any(told.unit == amount.unit and amount.agrees(told) for p in scene.chapters for told in p.amounts)
+    enough = (1 if books or amount.unit in TIMES else 2) + (not claim.exact) if here else 1
     displaced = against >= enough and against > max(map(fit, related), default=0) and not claim.is_advice
     derived = _worked_out(amount, near)
     sure = books and not (related or here or agreeing or derived or claim.is_advice or amount.rough)
-    if rival and displaced and (exact or not (here and related)):
+    if rival and displaced and (claim.exact or not (here and related)):
         reason = f"原文这里是「{rival[0].text[rival[1].start : rival[1].end]}」"
+        if not books and (amount.is_count or against < 2 or agreeing):
+            return finding("doubtful", reason, rival[0])
         return finding("contradicted", reason, rival[0], sure and claim.cited and (against >= 2 or not elsewhere))
     if related and books:
         return finding("checked", "不在出处附近，原文别处有这个数目", max(related, key=fit)[0])
+    unheard = not (books or here or agreeing or related or derived or claim.is_advice or amount.unit in _OWN_UNITS)
+    if rival and unheard and scene.complete and not any(amount.agrees(told) for _, told in retold):
+        return finding("doubtful", "所引的章里没有这个数目", rival[0])
     if (
         not books
         or (elsewhere and not amount.unit)
@@ -86,7 +88,8 @@ def _judge(amount: Amount, claim: Claim, scene: Scene, witness: Witness) -> Find
         return finding("uncheckable", "可能是分析者自己数的、算的，或者说的是别处的事")
     reason = "出处附近没有这个数目" if elsewhere else "原文里找不到这个数目"
     nearest = rival[0] if rival else scene.closest(claim.folded)
-    return finding("not_found", reason, nearest, sure and not elsewhere and amount.unit in MEASURES)
+    verdict: Verdict = "doubtful" if elsewhere and amount.is_count else "not_found"
+    return finding(verdict, reason, nearest, sure and not elsewhere and amount.unit in MEASURES)
 
 
 def check(claim: Claim, scene: Scene, witness: Witness) -> Iterator[Finding]:
@@ -96,6 +99,8 @@ def check(claim: Claim, scene: Scene, witness: Witness) -> Iterator[Finding]:
     for amount in amounts:
         about_the_text = claim.folded.startswith(_ABOUT_THE_TEXT, amount.end) and amount.is_count
         label = not amount.unit and claim.folded[amount.start].isdecimal() and amount.value < 100
+        if amount.vague or amount.value == 1:
+            continue
         if about_the_text or label or any(name.start <= amount.start < name.end for name in names):
             continue
         if finding := _judge(amount, claim, scene, witness):

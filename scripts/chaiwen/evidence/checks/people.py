@@ -1,4 +1,4 @@
-"""Names: that the book has them, and that the person is at the cited place."""
+"""Names: that the book has them."""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from chaiwen.evidence.claims import Claim
 from chaiwen.evidence.finding import Finding, Verdict
 from chaiwen.evidence.names import Spelling
-from chaiwen.evidence.roster import Word
+from chaiwen.evidence.roster import Roster
 from chaiwen.evidence.witness import Scene, Witness
 from chaiwen.evidence.wording import bare, clause_around, folded, pairs, same_setting
 
 _ONLY_SURNAMES = "刘赵吴郭冯邓曹彭袁蒋蔡魏吕沈卢姚崔谭廖贾韦邹孟邱秦薛尹邵郝龚潘韩宋"
 _ALSO_WORDS = "王李张陈孙朱胡唐罗梁黄周林马何高谢叶程傅董萧肖杨徐郑丁苏杜莫欧"
+_MOSTLY_WORDS = "何程莫高张周"
 _WORDS = """
 王朝 王爷 王府 王国 王法 王牌 王子 王者 王位 王室 王妃 李代 张力 张扬 张嘴 张口 张开 张贴 张罗 张望 张弛 张狂 张榜
 陈述 陈年 陈设 陈列 陈情 陈说 陈旧 陈规 孙子 孙女 朱砂 朱笔 胡乱 胡说 胡闹 胡子 胡同 胡编 胡言 唐突 罗列 罗织 罗盘
@@ -20,13 +21,19 @@ _WORDS = """
 高声 高喊 高峰 高点 高高 高官 高墙 高于 高下 谢绝 谢幕 谢礼 谢过 谢罪 谢恩 程度 程序 董事 徐徐 郑重 肖像 苏醒 杜绝
 杜撰 莫名 莫非 莫大 莫测 莫管 萧条 萧瑟 杨柳 丁点 欧洲 欧美 宋朝 宋代 唐朝 唐代 韩国
 """.split()  # noqa: SIM905
-_BY_ROLE = re.compile("师父|父亲|母亲|丈夫|妻子|那人|神秘人|叙述者")
-"""A plot point may have the person without the name."""
-_CLAUSE = re.compile("[^，；。]+")
 _NAME_LIKE = re.compile(
-    rf"(?:[{_ONLY_SURNAMES}]|(?:(?<!\w)|(?<=[被与和向给对替让叫请把跟同问说是了见的]))(?=[{_ALSO_WORDS}])"
-    rf"(?!{'|'.join(_WORDS)}).)(?![家氏府宅姓的某老大二三国朝代时军兵人儒])[\u4e00-\u9fff]{{2}}"
+    rf"(?=[{_ONLY_SURNAMES}{_ALSO_WORDS}](?![家氏府宅姓的某老大二三国朝代时军兵人儒])[\u4e00-\u9fff]{{2}})(?!{'|'.join(_WORDS)})"
 )
+_BEFORE_A_NAME = re.compile(r"(?<![^\W被与和向给对替让叫请把跟同问说是了见的])")
+
+
+def _describes(words: str, witness: Witness) -> bool:
+    """Someone without a name goes by two things that a chapter says, as in 白衣少年."""
+
+    def chapters(part: str) -> set[int]:
+        return {passage.address.chapter for passage in witness.book.containing(part)}
+
+    return any(chapters(words[:cut]) & chapters(words[cut:]) for cut in range(2, min(len(words) - 1, 6)))
 
 
 def listed(name: str, scene: Scene, witness: Witness) -> Finding:
@@ -37,70 +44,52 @@ def listed(name: str, scene: Scene, witness: Witness) -> Finding:
         return Finding("name", "checked", name, "原文有这个名字", passage)
     if other := witness.book.containing(words):
         if scene.complete and not witness.roster.names(words, scene.chapter_text):
-            return Finding("name", "not_found", name, "这一章里没有此人", other[0])
+            return Finding("name", "doubtful", name, "这一章里没有此人", other[0])
         return Finding("name", "checked", name, "原文别处有这个名字", other[0])
     if any(Spelling(passage.folded).of(words) for passage in witness.book.containing(f"姓{words[:1]}")):
         return Finding("name", "checked", name, "原文分开写了姓和名")
+    if _describes(words, witness):
+        return Finding("name", "uncheckable", name, "像是对人物的描述，不是名字")
     return Finding("name", "not_found", name, "原文里没有这个名字", scene.closest(words))
 
 
-def _known(name: Word, claim: Claim, scene: Scene, witness: Witness) -> Finding:
-    roster, setting = witness.roster, clause_around(claim.folded, name.start, name.end)
+def _likeness_of_place(at: int, claim: Claim, scene: Scene, roster: Roster) -> int:
+    """How like the setting of these two or three characters is that of a known person in a plot point."""
+    settings = [clause_around(claim.folded, at, at + length) for length in (2, 3)]
+    gists = [gist.folded for gist in scene.gists_besides(claim.folded)]
+    theirs = (clause_around(gist, name.start, name.end) for gist in gists for name in roster.people_in(gist))
+    return max((same_setting(ours, setting) for setting in theirs for ours in settings), default=0)
 
-    def finding(verdict: Verdict, reason: str, about: str = claim.folded) -> Finding:
-        passage = next((p for p in scene.near if roster.names(about, p.folded)), None) if verdict == "checked" else None
-        passage = scene.closest(about) if verdict in ("contradicted", "not_found") else passage
-        return Finding("name", verdict, claim.text[name.start : name.end], reason, passage, name.start, name.end)
 
-    gists = [note.gist.folded for note in scene.notes if claim.folded not in note.gist.folded]
-    noted = roster.names(name.text, " ".join([*gists, *(note.people for note in scene.notes)]))
-    fits = {True: 0, False: 0}
-    for gist in gists:
-        for other in roster.people_in(gist):
-            same = roster.same(name.text, other.text)
-            fits[same] = max(fits[same], same_setting(setting, clause_around(gist, other.start, other.end)))
-    together = any(
-        roster.names(name.text, clause) and setting[1][:3] in clause for clause in _CLAUSE.findall("，".join(gists))
+def _stands_alone(at: int, text: str, witness: Witness) -> bool:
+    """Whether the three characters form no known word, with each other or with the one before them."""
+    if text[at] in _MOSTLY_WORDS:
+        return False
+    return not any(
+        pair in witness.notes_by_pair or witness.book.containing(pair) for pair in pairs(text[at - 1 : at + 3])
     )
-    if fits[False] >= fits[True] + (3 if noted else 2) and not together and (claim.cited or fits[False] > 3):
-        return finding("contradicted", "相应的情节点里，这件事说的是另一个人")
-    if roster.names(name.text, scene.text):
-        return finding("checked", "出处附近有此人", name.text)
-    deed = pairs(setting[1])
-    told_here = sum(pair in scene.text or any(pair in gist for gist in gists) for pair in deed) >= max(1, len(deed) / 3)
-    unnamed = _BY_ROLE.search(" ".join(gists))
-    if (
-        claim.cited
-        and scene.complete
-        and told_here
-        and not (noted or unnamed or bare(setting[0]) or setting[1].startswith("的"))
-    ):
-        return finding("not_found", "原文写这件事的地方没有此人")
-    return finding("uncheckable", "出处附近没有直接写出这个名字")
-
-
-def _strangers(claim: Claim, known: list[Word], scene: Scene, witness: Witness) -> Iterator[Finding]:
-    """Words that look like names and that the book lacks: a known name misspelt, or a surname with a given name."""
-    text, spellings = claim.folded, witness.roster.full_names
-    suspects = {found.start(): "" for found in _NAME_LIKE.finditer(text)} if not claim.is_advice else {}
-    for at in range(len(text) - 2) if spellings else ():
-        meant = spellings.get(f"{text[at]}?{text[at + 2]}") or spellings.get(f"{text[at : at + 2]}?")
-        if meant and text[at : at + 3].isalpha():
-            suspects[at] = meant
-    for at, meant in suspects.items():
-        words = text[at : at + (3 if meant else 2)]
-        if any(name.start <= at < name.end for name in known) or words in scene.chapter_text:
-            continue
-        ends_a_word = not meant and text[at - 1 : at].isalpha() and text[at - 1 : at + 1] in scene.chapter_text
-        if not ends_a_word and not witness.book.containing(words):
-            before, after = clause_around(text, at, at)
-            reason = "原文里没有这个名字" + (f"，相近的是{meant}" if meant else "")
-            sure = claim.cited and not before and text[at] in _ONLY_SURNAMES
-            end = at + (3 if meant else len(after))  # How long a stranger's name is, nobody can tell.
-            yield Finding("name", "not_found", claim.text[at : at + 3], reason, scene.closest(text), at, end, sure)
 
 
 def check(claim: Claim, scene: Scene, witness: Witness) -> Iterator[Finding]:
-    known = witness.roster.people_in(claim.folded)
-    yield from (_known(name, claim, scene, witness) for name in known)
-    yield from _strangers(claim, known, scene, witness)
+    """Words that look like names and that the book lacks: a known name misspelt, or a surname with a given name."""
+    text, roster, book = claim.folded, witness.roster, witness.book
+    suspects = {found.start(): "" for found in _NAME_LIKE.finditer(text)} if not claim.is_advice else {}
+    for at, meant in (suspects | roster.near_misses(text)).items():
+        words = text[at : at + (3 if meant else 2)]
+        if any(name.start <= at < name.end for name in roster.people_in(text)) or words in scene.chapter_text:
+            continue
+        plain = bool(meant) or text[at] in _ONLY_SURNAMES
+        ends_a_word = not meant and text[at - 1 : at].isalpha() and text[at - 1 : at + 1] in scene.chapter_text
+        precedes_a_word = text[at + 1 : at + 3] in scene.chapter_text
+        if ends_a_word or (precedes_a_word and not plain):
+            continue
+        expected, replaces = plain or _BEFORE_A_NAME.match(text, at), _likeness_of_place(at, claim, scene, roster)
+        if book.containing(words) or not (expected or replaces >= 3 or _stands_alone(at, text, witness)):
+            continue
+        before, after = clause_around(text, at, at)
+        firm = (plain and not precedes_a_word) or (bool(expected) and replaces >= 2)
+        verdict: Verdict = "not_found" if firm else "doubtful"
+        reason = "原文里没有这个名字" + (f"，相近的是{meant}" if meant else "")
+        sure = firm and claim.cited and not before and text[at] in _ONLY_SURNAMES
+        end = at + (3 if meant else len(after))  # How long a stranger's name is, nobody can tell.
+        yield Finding("name", verdict, claim.text[at : at + 3], reason, scene.closest(text), at, end, sure)

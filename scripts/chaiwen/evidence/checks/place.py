@@ -3,13 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
 from chaiwen.evidence.address import Address, Span
 from chaiwen.evidence.claims import Claim
 from chaiwen.evidence.finding import Finding
-from chaiwen.evidence.witness import Witness
-from chaiwen.evidence.wording import QUOTATION, pairs
+from chaiwen.evidence.witness import Scene, Witness
+from chaiwen.evidence.wording import QUOTATION, pairs, shared
 
 _TELLING = 40
 """A pair of characters that more plot points have than this tells none of them apart."""
@@ -19,14 +18,19 @@ _CLAUSE = re.compile(rf"(?:{QUOTATION.pattern}|[^，；：→])+")
 
 def _words(text: str, witness: Witness) -> set[str]:
     """Names are left out, since a wrong one must not lead the search."""
-    for name in witness.roster.people_in(text):
-        text = text.replace(name.text, " ")
-    return pairs(text)
+    return pairs(witness.roster.without_people(text))
 
 
 def _likest(words: set[str], witness: Witness) -> list[tuple[Address, int]]:
     holders = (witness.notes_by_pair.get(pair, ()) for pair in sorted(words))
     return Counter(note.gist.address for notes in holders if len(notes) <= _TELLING for note in notes).most_common(1)
+
+
+def _likenesses(words: set[str], scene: Scene, witness: Witness) -> list[tuple[Address, int]]:
+    """To the scene's plot points or, if it has none, to the likest in the book."""
+    if len(words) < _FEWEST:
+        return []
+    return [(note.gist.address, shared(words, note.gist.folded)) for note in scene.notes] or _likest(words, witness)
 
 
 def placed(claim: Claim, witness: Witness) -> Iterator[Claim]:
@@ -36,12 +40,11 @@ def placed(claim: Claim, witness: Witness) -> Iterator[Claim]:
         return
     scene = witness.scene(claim.spans)
     for clause in _CLAUSE.finditer(claim.text):
-        part = replace(claim, text=clause[0], start=claim.start + clause.start())
-        words = _words(part.folded, witness)
+        words = _words(claim.folded[slice(*clause.span())], witness)
         enough = max(_FEWEST, len(words) / 3)
-        likely = [(note.gist.address, sum(pair in note.gist.folded for pair in words)) for note in scene.notes]
-        spans = tuple(Span(address, address) for address, count in likely if count >= enough)
-        yield replace(part, spans=spans, cited=True, guessed=True) if spans else part
+        spans = tuple(Span(at, at) for at, count in _likenesses(words, scene, witness) if count >= enough)
+        start = claim.start + clause.start()
+        yield Claim(clause[0], start, spans or claim.spans, bool(spans), claim.subject, claim.spans if spans else None)
 
 
 def misplaced(claim: Claim, witness: Witness) -> Finding | None:
@@ -49,14 +52,15 @@ def misplaced(claim: Claim, witness: Witness) -> Finding | None:
     scene = witness.scene(claim.spans)
     if not claim.cited or not scene.complete:
         return None
-    words, gists = _words(claim.folded, witness), " ".join(note.gist.folded for note in scene.notes)
-    shared = sum(pair in scene.text or pair in gists for pair in words)
-    if shared > len(words) / 10:
+    there = " ".join([scene.text, *(note.gist.folded for note in scene.notes)])
+    words, last = _words(claim.folded, witness), _words("".join(_CLAUSE.findall(claim.folded)[-1:]), witness)
+    common = shared(words, there)
+    if common > len(words) / 10 or shared(last, there) > 1:
         return None
     cited = {end.chapter for span in claim.spans for end in span}
     for address, count in _likest(words, witness):
-        if count >= max(_FEWEST + 2 * shared, len(words) / 5) and address.chapter not in cited:
+        if count >= max(_FEWEST + 2 * common, len(words) / 6) and address.chapter not in cited:
             passage = witness.scene((Span(address, address),)).closest(claim.folded)
             labels = "；".join(span.label for span in claim.spans)
-            return Finding("place", "not_found", labels, f"所引之处看不到这件事，更像是{address.label}", passage)
+            return Finding("place", "doubtful", labels, f"所引之处看不到这件事，更像是{address.label}", passage)
     return None

@@ -14,12 +14,14 @@ from chaiwen.evidence.wording import QUOTATION, bare, folded
 
 SHORTEST = 5
 """Anything shorter may be a label."""
+_LABEL = 4
+"""Anything shorter is taken for one."""
 _ALIKE, _UNLIKE = 65, 50
 _INTRODUCED = re.compile(
     r"(?:[说问喊答骂叹吼嚷念]道?|(?<!知)道|写着|写道|[一那这]句|[一那这]声|原话是?|原文|台词)[：:，]?$"
 )
-_ANALYSIS = re.compile("→|主角|读者|反派|配角|对手|作者")
-_SPOKEN = re.compile("[我你您，？！]")
+_ANALYSIS = re.compile("→|主角|读者|反派|配角|对手|作者|写法|手法|套路")
+_SPOKEN = re.compile("[我你您咱俺]")
 _GAPS = re.compile(r"…+|\.{3,}|[/／]")
 
 
@@ -67,7 +69,7 @@ def _judge(found: re.Match[str], claim: Claim, scene: Scene, witness: Witness) -
         return Finding("quote", verdict, claim.text[slice(*found.span())], reason, passage, *found.span(), sure)
 
     parts = [words for part in _GAPS.split(found[0]) if (words := bare(part))]
-    missing = [words for words in parts if not locate(words, scene.chapters)]
+    missing = [words for words in parts if words not in scene.bare_chapters]
     if not parts:
         return None
     if not missing:
@@ -76,22 +78,23 @@ def _judge(found: re.Match[str], claim: Claim, scene: Scene, witness: Witness) -
     words = max(missing, key=len)
     introduced = bool(_INTRODUCED.search(claim.folded[: found.start()]))
     from_the_text = claim.cited and any(span.first.paragraph for span in claim.spans)
-    if len(words) < SHORTEST - introduced or _ANALYSIS.search(found[0]) or claim.is_advice:
+    spoken = bool(_SPOKEN.search(found[0]))
+    if len(words) < _LABEL or _ANALYSIS.search(found[0]) or claim.is_advice:
         return finding("uncheckable", "可能是分析者自己的说法")
     if other := witness.book.containing(words):
         return finding("checked", "不在所引的章里，原文别处有这几个字", other[0])
     likeness, passage = likest(words, scene.chapters)
     if passage and _abridged(words, passage, scene):
         return finding("uncheckable", "像是原话的节略", passage)
-    if likeness >= _ALIKE and (introduced or from_the_text or len(words) > SHORTEST + 1):
-        return finding("contradicted", "与原文的字句有出入", passage)
-    spoken = _SPOKEN.search(found[0])
+    as_quote = introduced or (len(words) >= SHORTEST and (from_the_text or spoken))
+    if likeness >= _ALIKE:
+        return finding("contradicted" if as_quote else "doubtful", "与原文的字句有出入", passage)
     unlike = scene.complete and likeness < _UNLIKE
-    if introduced or (
-        unlike and (from_the_text or (spoken and (claim.cited or not any(span.first.place for span in claim.spans))))
-    ):
+    if introduced or (unlike and as_quote and (spoken or claim.cites(found.end()))):
         sure = introduced and claim.cited and unlike and len(words) > SHORTEST
         return finding("not_found", "像是原话，原文里却找不到", scene.closest(claim.folded), sure)
+    if scene.complete:
+        return finding("doubtful", "加了引号，原文里却没有这几个字", scene.closest(claim.folded))
     return finding("uncheckable", "原文没有这几个字，可能是分析者自己的概括")
 
 

@@ -1,93 +1,181 @@
 """Ranks, and who holds them. That the word stands near the cited place is not enough."""
 
-import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 
 from chaiwen.evidence.claims import Claim
 from chaiwen.evidence.finding import Finding, Verdict
+from chaiwen.evidence.holders import holders_in, implied_holder, stated_holder
+from chaiwen.evidence.names import NARRATOR
 from chaiwen.evidence.passages import Passage
-from chaiwen.evidence.roster import Roster, Word
+from chaiwen.evidence.roster import Word
 from chaiwen.evidence.witness import Scene, Witness
-from chaiwen.evidence.wording import clause_around, same_setting
+from chaiwen.evidence.wording import clause_around, pairs, same_setting, shared
 
-_BECOMES = (
-    "(?:[已只才也就都还又便仍却乃本原现]|已经|终于|如今|当时|开篇|最后|最终|一举|成功)*"
-    "(?:是|身为|为|成[为了]?|晋?升[到为至任了成]?|晋[级阶]?[为到]?|突破[到至]?|踏入|达到|[考获取换]?得[到了]?|拿到)"
-    "了?(?:一?[个名位])?"
-)
-_HOLDS = re.compile(f"(?:的(?:修为|境界|军衔|等级))?{_BECOMES}")
-_IMPLIED = re.compile(f"[他她]?{_BECOMES}")
-_TITLE = re.compile("(?:[初中后]?期|境|级|巅峰)?(?:修士|强者|高手)?的?")
-_MOST_PLACES = 2_000
+_REACH = 25
+"""Characters on either side of a rank that may be about it."""
+_NEAREST = 15
+_ANOTHER = "原文这里写的是另一个等级"
 
 
-def _titled(text: str, rank: Word, names: Iterable[Word]) -> str | None:
-    """As in 筑基期的赵虎."""
-    return next((n.text for n in names if n.start >= rank.end and _TITLE.fullmatch(text, rank.end, n.start)), None)
+@dataclass(frozen=True)
+class _Case:
+    rank: Word
+    claim: Claim
+    scene: Scene
+    witness: Witness
 
+    @cached_property
+    def here(self) -> Sequence[Passage]:
+        return [passage for passage in self.scene.near if self.rank.text in passage.folded]
 
-def _stated_holder(text: str, rank: Word, roster: Roster) -> str | None:
-    names = roster.people_in(text)
-    before = (n.text for n in names if n.end <= rank.start and _HOLDS.fullmatch(text, n.end, rank.start))
-    return _titled(text, rank, names) or next(before, None)
+    @cached_property
+    def gists(self) -> Sequence[Passage]:
+        return self.scene.gists_besides(self.claim.folded)
 
+    @cached_property
+    def rival(self) -> Passage | None:
+        """The nearby passage that has another rank in the likest setting."""
+        best = max(self.scene.near, key=lambda passage: self.fit([passage], False), default=None)
+        return best if best and self.fit([best], False) >= 0 else None
 
-def _holders(passage: Passage, rank: str, roster: Roster) -> Iterator[tuple[str, bool]]:
-    """Everyone whom the passage may give the rank to, and whether it says so outright."""
-    text = passage.folded
-    for word in roster.ranks_in(text) if rank in text else ():
-        if rank in word.text:
-            stated = _stated_holder(text, word, roster)
-            yield from [(stated, True)] if stated else ((name.text, False) for name in roster.people_in(text))
+    def gists_anywhere(self, own: bool, most: int | None = _NEAREST) -> Iterator[Passage]:
+        """Those with this rank, or with any other: for each rank, at `most` so many before and after the scene."""
+        for rank, gists in self.witness.ranked_gists.items():
+            if (self.rank.text in rank) == own:
+                at = bisect_left(gists, self.scene.chapter or 0, key=lambda gist: gist.address.chapter)
+                nearest = gists[max(0, at - most) : at + most] if most else gists
+                yield from (gist for gist in nearest if self.claim.folded not in gist.folded)
 
-
-def _judge(rank: Word, claim: Claim, scene: Scene, witness: Witness) -> Finding:
-    roster, setting = witness.roster, clause_around(claim.folded, rank.start, rank.end)
-    words = claim.text[rank.start : rank.end]
-
-    def finding(verdict: Verdict, reason: str, passage: Passage | None = None, sure: bool = False) -> Finding:
-        return Finding("rank", verdict, words, reason, passage, rank.start, rank.end, sure and claim.cited)
-
-    def giving(passages: Iterable[Passage], person: str) -> Passage | None:
-        return next(
-            (p for p in passages if any(roster.same(person, n) for n, _ in _holders(p, rank.text, roster))), None
+    def finding(self, verdict: Verdict, reason: str, passage: Passage | None = None, sure: bool = False) -> Finding:
+        start, end, _ = self.rank
+        return Finding(
+            "rank", verdict, self.claim.text[start:end], reason, passage, start, end, sure and self.claim.cited
         )
 
-    def fit(passage: Passage, wanted: bool) -> int:
-        ranks = (word for word in roster.ranks_in(passage.folded) if (rank.text in word.text) == wanted)
-        return max((same_setting(setting, clause_around(passage.folded, *word[:2])) for word in ranks), default=-1)
+    @cached_property
+    def setting(self) -> tuple[str, str]:
+        return clause_around(self.claim.folded, self.rank.start, self.rank.end)
 
-    gists = [note.gist for note in scene.notes]
-    here = [passage for passage in scene.near if rank.text in passage.folded]
-    rival = max(scene.near, key=lambda passage: fit(passage, False), default=None)
-    rival = rival if rival and fit(rival, False) >= 0 else None
-    stated = _stated_holder(claim.folded, rank, roster)
-    person = stated or (claim.subject if _IMPLIED.fullmatch(setting[0]) else "")
-    if not here and not witness.book.containing(rank.text):
+    @cached_property
+    def topic(self) -> set[str]:
+        return pairs(self.witness.roster.without_people(" ".join(self.setting)))
+
+    def _mentions(self, passages: Iterable[Passage], own: bool) -> Iterator[tuple[str, Word]]:
+        """Those of this rank, or of any other."""
+        for passage in passages:
+            words = self.witness.roster.ranks_in(passage.folded)
+            yield from ((passage.folded, word) for word in words if (self.rank.text in word.text) == own)
+
+    def fit(self, passages: Iterable[Passage], own: bool) -> int:
+        """How many characters next to a mention are as in the claim. -1 if there is no mention."""
+        settings = (clause_around(text, word.start, word.end) for text, word in self._mentions(passages, own))
+        return max((same_setting(self.setting, setting) for setting in settings), default=-1)
+
+    def likeness(self, passages: Iterable[Passage], own: bool) -> int:
+        """Looser than `fit`: how much of the claim's clause stands within reach of a mention, in any order."""
+        reaches = (
+            text[max(0, word.start - _REACH) : word.end + _REACH] for text, word in self._mentions(passages, own)
+        )
+        return max((shared(self.topic, reach) for reach in reaches), default=0)
+
+    def holders(self, passages: Iterable[Passage], outright: bool = False) -> Iterator[tuple[Passage, str]]:
+        for passage in passages:
+            named = holders_in(passage, self.rank.text, self.witness.roster)
+            yield from ((passage, name) for name, said in named if said or not outright)
+
+    def giving(self, passages: Iterable[Passage], person: str, outright: bool = False) -> Passage | None:
+        return next((p for p, name in self.holders(passages, outright) if self.witness.roster.same(person, name)), None)
+
+    def ever_given(self, person: str, outright: bool = False) -> bool:
+        everywhere = chain(self.gists_anywhere(True, None), self.witness.book.containing(self.rank.text))
+        return bool(self.giving(everywhere, person, outright))
+
+
+def _by_holder(case: _Case, person: str, stated: bool) -> Finding | None:
+    """Whether the rank is this person's. Where the claim only implies the person, a mismatch is just a doubt."""
+    claim, scene, rank = case.claim, case.scene, case.rank.text
+    there = [*case.here, *case.gists]
+    if case.giving(there, person):
+        anothers = next(case.holders(there, True), None)
+        if anothers and stated and not case.ever_given(person, True):
+            return case.finding("doubtful", f"这里的{rank}像是{anothers[1]}", next(iter(case.here), None))
+        passage = case.giving(case.here, person)
+        return case.finding("checked", "出处附近，这个等级和此人写在一起", passage) if passage else None
+    if claim.is_advice:
+        return None
+    ever, held = case.ever_given(person), case.ever_given(person, True)
+    placed = scene.complete and (claim.cites(case.rank.end) or (claim.cited and not held))
+    verdict: Verdict = "contradicted" if stated else "doubtful"
+    named = f"{scene.text} {' '.join(note.people for note in scene.notes)}"
+    present = not scene.notes or NARRATOR in named or case.witness.roster.names(person, named)  # Perhaps as 他 or 我.
+    said, beside = next(case.holders(there, True), None), next(case.holders(there), None)
+    if placed and case.here and (other := said or (None if held or present else beside)):
+        sure = stated and not held and not (ever and present)
+        passage = other[0] if other[0] in case.here else case.here[0]
+        return case.finding(
+            verdict if sure or other[0] in case.here else "doubtful", f"原文这里的{rank}是{other[1]}", passage, sure
+        )
+    if placed and not case.here and case.rival:
+        absent = rank not in scene.chapter_text and case.fit(case.gists, True) < 0
+        return case.finding(
+            verdict, _ANOTHER, case.rival, stated and (not ever or (absent and not held and claim.cites(case.rank.end)))
+        )
+    if not ever or (stated and not held and next(case.holders(case.gists_anywhere(True), True), None)):
+        verdict = "not_found" if stated and placed and not ever else "doubtful"
+        return case.finding(verdict, "没找到原文把这个等级给此人", scene.closest(claim.folded))
+    return None
+
+
+def _by_setting(case: _Case) -> Finding | None:
+    """Whether another rank stands among the same words."""
+    claim, scene = case.claim, case.scene
+    support, against = (case.fit([*scene.near, *case.gists], own) for own in (True, False))
+    absent = scene.complete and support < 0 and case.rank.text not in scene.chapter_text
+    if case.rival and against >= max(2, support + 2):
+        firm = claim.cited and case.fit(chain(scene.chapters, case.gists_anywhere(True)), True) < against
+        sure = firm and scene.complete and support < 0 and claim.cites(case.rank.end)
+        sure = sure and (absent or case.fit(scene.near, False) >= 2)
+        return case.finding("contradicted" if firm else "doubtful", _ANOTHER, case.rival, sure)
+    if (
+        case.rival
+        and scene.complete
+        and support < 0
+        and (against > 0 or claim.cites(case.rank.end) or (absent and not claim.exact))
+    ):
+        return case.finding("doubtful", _ANOTHER, case.rival)
+    if claim.is_advice or support >= 2:
+        return None
+
+    def likeness(own: bool) -> int:
+        return case.likeness(chain(scene.chapters, case.gists_anywhere(own)), own)
+
+    ours = likeness(True)
+    if len(case.topic) >= ours + 2 and likeness(False) >= ours + 2:
+        return case.finding("doubtful", "写这件事的地方用的是另一个等级", case.rival)
+    if absent and claim.cites(case.rank.end):
+        return case.finding("doubtful", "所引的章里没有这个等级", scene.closest(claim.folded))
+    return None
+
+
+def _judge(case: _Case) -> Finding:
+    claim, roster = case.claim, case.witness.roster
+    stated = stated_holder(claim.folded, case.rank, roster)
+    person = stated or implied_holder(claim.folded, case.rank, roster, claim.subject)
+    if not case.here and not case.witness.book.containing(case.rank.text):
         if claim.is_advice or not (person or claim.cited):
-            return finding("uncheckable", "可能是分析者举的例子")
-        return finding("not_found", "原文里没有这个等级", rival or scene.closest(claim.folded), bool(stated))
-    if person and (passage := giving(here, person)):
-        return finding("checked", "出处附近，这个等级和此人写在一起", passage)
-    if person and claim.cited and scene.complete and not giving(gists, person):
-        ever = giving(witness.book.containing(rank.text)[:_MOST_PLACES], person)
-        others = [(p, name) for p in here for name, outright in _holders(p, rank.text, roster) if outright]
-        if others:
-            return finding(
-                "contradicted", f"原文这里的{words}是{others[0][1]}", others[0][0], bool(stated and not ever)
-            )
-        if not here and rival:
-            return finding("contradicted", "原文这里写的是另一个等级", rival, bool(stated and not ever))
-        if not ever:
-            return finding("not_found", "原文没有把这个等级和此人写在一起", scene.closest(claim.folded))
-    support, against = (max((fit(p, wanted) for p in (*scene.near, *gists)), default=-1) for wanted in (True, False))
-    absent = support < 0 and scene.complete and (against > 0 or (claim.cited and rank.text not in scene.chapter_text))
-    if rival and (absent or against >= max(2, support + 2)):
-        return finding("contradicted", "原文这里写的是另一个等级", rival)
-    if here and not person:
-        return finding("checked", "出处附近有这个等级", max(here, key=lambda passage: fit(passage, True)))
-    return finding("uncheckable", "原文有这个等级，但看不出这里是不是说它", here[0] if here else None)
+            return case.finding("uncheckable", "可能是分析者举的例子")
+        nearest = case.rival or case.scene.closest(claim.folded)
+        return case.finding("not_found", "原文里没有这个等级", nearest, bool(stated))
+    if found := (_by_holder(case, person, bool(stated)) if person else None) or _by_setting(case):
+        return found
+    if case.here and not person:
+        return case.finding("checked", "出处附近有这个等级", max(case.here, key=lambda p: case.fit([p], True)))
+    return case.finding("uncheckable", "原文有这个等级，但看不出这里是不是说它", case.here[0] if case.here else None)
 
 
 def check(claim: Claim, scene: Scene, witness: Witness) -> Iterator[Finding]:
-    return (_judge(rank, claim, scene, witness) for rank in witness.roster.ranks_in(claim.folded))
+    return (_judge(_Case(rank, claim, scene, witness)) for rank in witness.roster.ranks_in(claim.folded))
