@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from chaiwen.engine import retries
 from chaiwen.engine.inheritance import Inheritance
@@ -12,6 +12,7 @@ from chaiwen.engine.runner import CallFailed, Request, Runner, Waiting
 from chaiwen.engine.tally import Tally
 from chaiwen.errors import Halt
 from chaiwen.library.book import Book
+from chaiwen.library.files import STATE, digest, read_state, write_state
 from chaiwen.library.results import Attempt, Results
 from chaiwen.library.shelf import Shelf
 from chaiwen.stages.job import STAGES, Faults, Job
@@ -140,6 +141,15 @@ class Desk:
         first = all(attempt.outcome == "call_failed" for attempt in earlier)
         repairable = first and (reply.repairable or retries.repair_note(job, refused))
         return replace(refused, outcome="sent_back") if repairable else refused, None
+
+    def noted(self, name: str, basis: str, find: Callable[[], Any]) -> Any:
+        """What `find` gave for this basis, as JSON. It saves a walk over finished work from reading the whole book."""
+        path = self.book.root / STATE / "facts" / f"{name}.json"
+        if (note := read_state(path)).get("basis") != digest(basis):
+            note = {"basis": digest(basis), "found": find()}
+            if self.orders.writes:
+                write_state(path, note)
+        return note["found"]
 
     def publish(self, group: str, pages: Mapping[str, Page], basis: str = "", clear: bool = True) -> None:
         if self.orders.writes:

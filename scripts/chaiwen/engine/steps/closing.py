@@ -1,6 +1,7 @@
 """Stages 5 and 6."""
 
 from collections.abc import Awaitable
+from dataclasses import asdict
 
 from chaiwen.engine.desk import Desk, settle
 from chaiwen.engine.steps.facts import supported
@@ -8,7 +9,7 @@ from chaiwen.stages.outline import synopsis_pages
 from chaiwen.stages.report import REPORT, Findings, report_job, report_pages
 from chaiwen.stages.story import Story, readable
 from chaiwen.stages.style import STYLE, cut_samples, style_job, style_pages
-from chaiwen.stages.style_figures import measure
+from chaiwen.stages.style_figures import StyleFigures, measure
 
 
 async def report(desk: Desk, found: Findings, *others: Awaitable[object]) -> None:
@@ -24,7 +25,9 @@ async def report(desk: Desk, found: Findings, *others: Awaitable[object]) -> Non
 async def style(desk: Desk, whole: Awaitable[Story]) -> None:
     book, story, pages = desk.book, await whole, {}
     if not desk.inherits("6", "style", STYLE):
-        figures, samples = measure(map(book.paragraphs, readable(book))), cut_samples(book, story)
+        chapters, samples = readable(book), cut_samples(book, story)
+        basis = " ".join(chapter.digest for chapter in chapters)
+        figures = StyleFigures(**desk.noted("figures", basis, lambda: asdict(measure(map(book.paragraphs, chapters)))))
         answer = await supported(desk, job := style_job(story, figures, samples), story)
         if answer or not job or not (book.root / STYLE).exists():  # A failure does not replace an earlier success.
             pages = style_pages(book, figures, samples, answer)

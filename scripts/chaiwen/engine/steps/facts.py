@@ -5,7 +5,7 @@ the answers, under a hash of all that it came from; deleting the notes loses not
 so that a sentence is never withdrawn on the word of rules that have been corrected.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 from typing import Any
@@ -15,7 +15,6 @@ from chaiwen.engine.desk import Desk
 from chaiwen.evidence.checks import RULES
 from chaiwen.evidence.passages import Passages
 from chaiwen.evidence.witness import Witness
-from chaiwen.library.files import STATE, digest, read_state, write_state
 from chaiwen.stages.forms import F
 from chaiwen.stages.job import Job
 from chaiwen.stages.recheck import Doubt, doubt_about, recheck_job, settled
@@ -26,16 +25,6 @@ from chaiwen.stages.witness import passages_of, witness_of
 
 _PASSAGES: WeakKeyDictionary[Desk, Passages] = WeakKeyDictionary()
 """All jobs of a walk share the book's indexes."""
-
-
-def _noted(desk: Desk, name: str, basis: str, find: Callable[[], Any]) -> Any:
-    path = desk.book.root / STATE / "facts" / f"{name}.json"
-    key = digest(f"{RULES}\n{basis}")
-    if (note := read_state(path)).get("basis") != key:
-        note = {"basis": key, "found": find()}
-        if desk.orders.writes:
-            write_state(path, note)
-    return note["found"]
 
 
 async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Setting | None = None) -> F | None:
@@ -55,8 +44,8 @@ async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Se
     def find_doubts() -> Sequence[dict[str, Any]]:
         return [asdict(doubt) for statement in statements(answer) if (doubt := doubt_about(statement, witness()))]
 
-    basis = job.basis + repr(answer)
-    doubts = [Doubt(**doubt) for doubt in _noted(desk, job.id, basis, find_doubts)]
+    basis = f"{RULES}\n{job.basis}{answer!r}"
+    doubts = [Doubt(**doubt) for doubt in desk.noted(job.id, basis, find_doubts)]
     if not doubts:
         return answer
     corrections = await desk.ask(follow_up := recheck_job(job, doubts))
@@ -66,4 +55,4 @@ async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Se
         return [(s.number, settled(s, corrections, witness())) for s in statements(answer) if s.number in numbers]
 
     basis += follow_up.basis + repr(corrections)
-    return with_texts(answer, dict(_noted(desk, follow_up.id, basis, find_texts)))
+    return with_texts(answer, dict(desk.noted(follow_up.id, basis, find_texts)))
