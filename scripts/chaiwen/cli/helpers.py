@@ -1,4 +1,4 @@
-"""The small helpers that also stand on their own: `check`, `slice` and `merge`."""
+"""The small helpers that also stand on their own: `check`, `slice`, `migrate` and `merge`."""
 
 from pathlib import Path
 
@@ -48,9 +48,7 @@ def slice_chapter(root: Path, number: int, numbered: bool) -> None:
 def migrate(root: Path) -> None:
     """把别的工具建的旧拆文库的进度文件升级到当前格式。不调用模型。"""
     from chaiwen.cli.messages import about_book, outcome
-    from chaiwen.engine.desk import Orders
-    from chaiwen.engine.status import status_of, write_progress
-    from chaiwen.engine.work import work
+    from chaiwen.engine.work import refresh_progress
     from chaiwen.library.files import writing
     from chaiwen.library.intake import take_in
     from chaiwen.library.older import is_library
@@ -60,8 +58,8 @@ def migrate(root: Path) -> None:
     source, _ = read_source(root, None, None, None)
     with writing(root):
         book = take_in(source, root)
-        write_progress(book, tally := work(book, Orders(writes=False)))
-    click.echo("\n".join([*about_book(book), *outcome(book, status_of(book, tally))]))
+        status = refresh_progress(book)
+    click.echo("\n".join([*about_book(book), *outcome(book, status)]))
 
 
 @click.command()

@@ -19,7 +19,7 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     """备份原文，切分章节，估算费用。不调用模型。"""
     from chaiwen.engine.client import client_path
     from chaiwen.engine.quote import quote
-    from chaiwen.engine.status import status_of, write_progress
+    from chaiwen.engine.status import write_progress
     from chaiwen.engine.tally import Tally
     from chaiwen.library.files import writing
     from chaiwen.library.intake import take_in
@@ -32,11 +32,9 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     with writing(root):
         book = take_in(source, root)
         if (root / "章节").exists():
-            from chaiwen.engine.desk import Orders
-            from chaiwen.engine.work import work
+            from chaiwen.engine.work import refresh_progress
 
-            write_progress(book, tally := work(book, Orders(writes=False)))
-            so_far = ["以前拆过这本书：", *outcome(book, status_of(book, tally))]
+            so_far = ["以前拆过这本书：", *outcome(book, refresh_progress(book))]
         else:  # Nothing is analysed yet, so there is no need to walk the graph.
             write_progress(book, Tally())
     sample = (source.text[span.body : span.end] for span in spread(book.spans, _SAMPLED_CHAPTERS))

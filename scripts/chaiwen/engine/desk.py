@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from chaiwen.engine import retries
@@ -11,12 +12,14 @@ from chaiwen.engine.inheritance import Inheritance
 from chaiwen.engine.runner import CallFailed, Request, Runner, Waiting
 from chaiwen.engine.tally import Tally
 from chaiwen.errors import Halt
+from chaiwen.evidence.passages import Passages
 from chaiwen.library.book import Book
 from chaiwen.library.files import STATE, digest, read_state, write_state
 from chaiwen.library.results import Attempt, Results
 from chaiwen.library.shelf import Shelf
 from chaiwen.stages.job import STAGES, Faults, Job
 from chaiwen.stages.pages import Page
+from chaiwen.stages.witness import passages_of
 
 T = TypeVar("T")
 
@@ -68,6 +71,11 @@ class Desk:
         self.results, self.shelf, self.old = Results(book.root), Shelf(book.root), Inheritance(book)
         self._window = asyncio.Semaphore(orders.window)
         self._skips_in_a_row = 0
+
+    @cached_property
+    def passages(self) -> Passages:
+        """All jobs of a walk share the book's indexes."""
+        return passages_of(self.book)
 
     async def ask(self, job: Job[T] | None) -> T | None:
         """The job's result, or None if it was skipped or there was nothing to ask. Raises `Waiting`."""

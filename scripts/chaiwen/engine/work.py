@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from chaiwen.engine.desk import Desk, Orders
 from chaiwen.engine.graph import walk
-from chaiwen.engine.status import write_progress
+from chaiwen.engine.status import Status, status_of, write_progress
 from chaiwen.engine.tally import Tally
 from chaiwen.errors import InputError
 from chaiwen.library.book import Book
@@ -46,3 +46,9 @@ def work(book: Book, orders: Orders) -> Tally:
         raise
     note()
     return desk.tally
+
+
+def refresh_progress(book: Book) -> Status:
+    """Writes `_progress.md` from what is on disk, and no other page. The caller holds the library's lock."""
+    write_progress(book, tally := work(book, Orders(writes=False)))
+    return status_of(book, tally)

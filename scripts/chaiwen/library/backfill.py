@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from chaiwen.library.files import digest, read_file, write_atomic
+from chaiwen.evidence.wording import pairs
+from chaiwen.library.files import digest, read_if_present, write_atomic
 from chaiwen.library.shelf import BACKUPS, SYNOPSIS
 
 DECISIONS = "选题决策.md"
@@ -45,24 +46,20 @@ class Decisions:
         self._folder = (
             self._root.relative_to(project) if self._root.is_relative_to(project) else self._root
         ).as_posix()
-        self._text = read_file(self.path) if self.path.is_file() and (root / _SOURCES[0]).is_file() else ""
+        self._text = read_if_present(self.path) if (root / _SOURCES[0]).is_file() else ""
         self.topics = [_topic(found) for found in _TOPIC.finditer(f"{self._text}\n")]
-
-    def _read(self, name: str) -> str:
-        return read_file(self._root / name) if (self._root / name).is_file() else ""
 
     def candidates(self) -> tuple[list[Topic], bool]:
         """The unproven topics that the book's genre may fit, and whether there is exactly one and no doubt."""
         if not self.topics or f"{self._folder}/{_SOURCES[0]}" in self._text:
             return [], False
-        genre = genre_in(self._read(SYNOPSIS))
-        pairs = {word[at : at + 2] for word in _WORD.findall(genre) for at in range(len(word) - 1)}
+        genre = genre_in(read_if_present(self._root / SYNOPSIS))
         sure = [topic for topic in self.topics if any(keyword in genre for keyword in topic.keywords)]
-        near = [topic for topic in self.topics if any(pair in keyword for keyword in topic.keywords for pair in pairs)]
+        near = [topic for topic in self.topics if any(pairs(genre) & pairs(word) for word in topic.keywords)]
         return [topic for topic in sure or near if topic.mark is not None], len(sure) == 1
 
     def _support(self) -> str:
-        modules, rhythm = self._read(_SOURCES[1]), self._read(_SOURCES[2])
+        modules, rhythm = read_if_present(self._root / _SOURCES[1]), read_if_present(self._root / _SOURCES[2])
         needs = modules.partition("## 读者需求")[2].partition("\n## ")[0]
         findings = {
             "读者需求": re.findall(r"^\| *(.+?) *\|", needs, re.MULTILINE)[2:5],

@@ -1,6 +1,5 @@
 """Atomic writes, legal names and the one-writer lock."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from pathvalidate import sanitize_filename
 
 from chaiwen.errors import ChaiwenError, InputError
 from chaiwen.source.decoding import decode
+from chaiwen.source.text import fingerprint
 
 STATE = ".chaiwen"
 """The folder inside a library that holds everything not meant for reading."""
@@ -20,7 +20,7 @@ STATE_FORMAT = 1
 
 
 def digest(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8")).hexdigest()[:24]
+    return fingerprint(text.encode("utf-8"))
 
 
 def legal_name(text: str) -> str:
@@ -31,6 +31,10 @@ def legal_name(text: str) -> str:
 def read_file(path: Path) -> str:
     """A file that the author or another tool may have saved, in whatever encoding."""
     return decode(path.read_bytes(), path.name)
+
+
+def read_if_present(path: Path) -> str:
+    return read_file(path) if path.is_file() else ""
 
 
 def write_atomic(path: Path, content: str | bytes) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from chaiwen.library.backup import FOLDER
-from chaiwen.library.files import read_file
+from chaiwen.library.files import read_if_present
 from chaiwen.library.shelf import PROGRESS, SYNOPSIS
 from chaiwen.source.model import Section
 from chaiwen.source.numerals import NUMERAL
@@ -28,22 +28,18 @@ def is_library(folder: Path) -> bool:
     return (folder / PROGRESS).is_file() or ((folder / FOLDER).is_dir() and (folder / "章节").is_dir())
 
 
-def _text(path: Path) -> str:
-    return read_file(path) if path.is_file() else ""
-
-
 def _claims(root: Path) -> Iterator[_Claim]:
     """The surest first: the index, the boundary table, the summaries' own headings, the list in 概要.md."""
-    for row in csv.DictReader(_text(root / "chapter_index.csv").splitlines()):
+    for row in csv.DictReader(read_if_present(root / "chapter_index.csv").splitlines()):
         number, line = (row.get(column) or "" for column in ("chapter", "start_line"))
         if number.isdecimal():
             yield _Claim(int(number), row.get("title") or "", int(line) if line.isdecimal() else None)
-    table = _text(root / PROGRESS).partition("## 章节边界")[2].partition("\n## ")[0]
+    table = read_if_present(root / PROGRESS).partition("## 章节边界")[2].partition("\n## ")[0]
     yield from (_Claim(int(row[1]), row[2], int(row[3]) if row[3] else None) for row in _ROW.finditer(table))
     for path in root.glob("章节/第*章_摘要.md"):
-        if (found := _HEADING.search(_text(path))) and path.name == f"第{found[1]}章_摘要.md":
+        if (found := _HEADING.search(read_if_present(path))) and path.name == f"第{found[1]}章_摘要.md":
             yield _Claim(int(found[1]), found[2])
-    yield from (_Claim(int(row[1]), row[2]) for row in _ROW.finditer(_text(root / SYNOPSIS)))
+    yield from (_Claim(int(row[1]), row[2]) for row in _ROW.finditer(read_if_present(root / SYNOPSIS)))
 
 
 def given_numbers(root: Path, sections: Sequence[Section]) -> dict[int, int]:

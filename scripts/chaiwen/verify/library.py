@@ -16,7 +16,6 @@ from chaiwen.library.numbering import numbered
 from chaiwen.library.older import given_numbers, is_library
 from chaiwen.library.shelf import BESIDE, PROGRESS
 from chaiwen.source.paragraphs import paragraphs_of
-from chaiwen.source.text import normalise
 from chaiwen.stages.summary.document import FILE_NAME, read_document
 from chaiwen.stages.summary.fields import names
 from chaiwen.stages.witness import passages_of, witness_of
@@ -93,7 +92,7 @@ def verify(root: Path) -> Iterator[Entry]:
     book, pages = book_of(root), {}
     for name in page_names(root):
         try:
-            pages[name] = normalise(read_file(root / name)) if (root / name).stat().st_size else ""
+            pages[name] = read_file(root / name) if (root / name).stat().st_size else ""
         except InputError:
             yield Entry(name, 1, name, Finding("file", "not_found", name, "不是可以识别的文本，没有核对"))
     yield from verify_pages(*book, pages)

@@ -9,11 +9,9 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from chaiwen.engine.desk import Desk
 from chaiwen.evidence.checks import RULES
-from chaiwen.evidence.passages import Passages
 from chaiwen.evidence.witness import Witness
 from chaiwen.stages.forms import F
 from chaiwen.stages.job import Job
@@ -21,10 +19,7 @@ from chaiwen.stages.recheck import Doubt, doubt_about, recheck_job, settled
 from chaiwen.stages.setting import Setting
 from chaiwen.stages.statements import statements, with_texts
 from chaiwen.stages.story import Story
-from chaiwen.stages.witness import passages_of, witness_of
-
-_PASSAGES: WeakKeyDictionary[Desk, Passages] = WeakKeyDictionary()
-"""All jobs of a walk share the book's indexes."""
+from chaiwen.stages.witness import witness_of
 
 
 async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Setting | None = None) -> F | None:
@@ -37,9 +32,7 @@ async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Se
     def witness() -> Witness:
         known = answer if isinstance(answer, Setting) else setting
         summaries = {chapter.number: summary for story in stories for chapter, summary in story.entries}
-        if desk not in _PASSAGES:
-            _PASSAGES[desk] = passages_of(desk.book)
-        return witness_of(_PASSAGES[desk], summaries, known.ranks if known else ())
+        return witness_of(desk.passages, summaries, known.ranks if known else ())
 
     def find_doubts() -> Sequence[dict[str, Any]]:
         return [asdict(doubt) for statement in statements(answer) if (doubt := doubt_about(statement, witness()))]

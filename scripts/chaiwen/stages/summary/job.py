@@ -13,7 +13,7 @@ from chaiwen.stages.summary.checks import POINT_LINE, summary_faults
 from chaiwen.stages.summary.compact import label_of, read_compact
 from chaiwen.stages.summary.document import read_document
 from chaiwen.stages.summary.fields import length
-from chaiwen.stages.summary.json_form import read_json
+from chaiwen.stages.summary.json_form import is_json, read_json
 from chaiwen.stages.summary.mend import mend
 from chaiwen.stages.summary.model import Summary, wanted_points
 from chaiwen.stages.summary.patch import LINE_REPAIR
@@ -37,7 +37,7 @@ def parts_of(paragraphs: Sequence[Paragraph]) -> list[list[Paragraph]]:
 
 
 def _read(answer: str, paragraphs: Sequence[Paragraph]) -> tuple[Summary, list[str]]:
-    if re.match(r'\{(?!\s*"error")', answer):
+    if is_json(answer):
         return read_json(answer), []
     if POINT_LINE.search(answer):
         return read_document(answer), []

@@ -1,5 +1,7 @@
 """The extractor's `OUTPUT_MODE: json` answer."""
 
+import re
+
 from chaiwen.stages.forms import Form, read_form
 from chaiwen.stages.markdown import one_line
 from chaiwen.stages.summary.fields import emotion_flow, names, optional
@@ -74,6 +76,11 @@ def _point(number: int, point: _Point) -> Point:
     people, theme = names(",".join(point.characters)), "".join(point.themes[:1])
     described = point.title, point.type, point.event, people, place, item, time, theme, point.tone
     return Point(number, *described, quote=quote, locator=locator)
+
+
+def is_json(answer: str) -> bool:
+    """An object that only reports an error is no attempt at a summary."""
+    return bool(re.match(r'\{(?!\s*"error")', answer))
 
 
 def read_json(answer: str) -> Summary:
