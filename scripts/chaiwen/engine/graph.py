@@ -4,19 +4,28 @@ Every command walks the same graph. Steps whose answers are stored pass at once;
 `Waiting`, and so does whatever awaits it.
 """
 
+from asyncio import Task
 from asyncio import create_task as start
 from contextlib import suppress
+from typing import TypeVar
 
 from chaiwen.engine.desk import Desk, settle
 from chaiwen.engine.runner import Waiting
 from chaiwen.engine.steps import closing, opening, plot, world
 from chaiwen.engine.steps.chapters import Summaries
-from chaiwen.stages.report import Findings
+from chaiwen.stages.analysis import Analysis
+from chaiwen.stages.report import Findings, Report
 from chaiwen.stages.structure import VIEWS
 from chaiwen.stages.summary.merge import MERGED
 
+T = TypeVar("T")
 
-async def walk(desk: Desk) -> None:
+
+def _found(task: Task[T]) -> T | None:
+    return None if task.exception() else task.result()
+
+
+async def walk(desk: Desk) -> Analysis:
     outline = start(opening.outline(desk))
     preview = start(opening.preview(desk, outline))
     summaries = Summaries(desk)
@@ -29,12 +38,26 @@ async def walk(desk: Desk) -> None:
     baseline = start(world.baseline(desk, story, cast, profiles, setting))
     style = start(closing.style(desk, story))
 
-    async def report() -> None:
+    async def reporting() -> Report | None:
         earlier = await story, await outline, await preview, await structure, await setting, await profiles
         inherited = {name: desk.old.text(name) for job, name in VIEWS.items() if desk.old.stands("3", job, name)}
-        await closing.report(desk, Findings(desk.book, *earlier, inherited), relations, baseline, style)
+        return await closing.report(desk, Findings(desk.book, *earlier, inherited), relations, baseline, style)
 
+    report = start(reporting())
     with suppress(Waiting):
-        await settle(outline, preview, story, cast, structure, setting, profiles, relations, baseline, style, report())
+        await settle(outline, preview, story, cast, structure, setting, profiles, relations, baseline, style, report)
         if desk.orders.writes:
             (desk.book.root / MERGED).unlink(missing_ok=True)
+    return Analysis(
+        book=desk.book,
+        story=summaries.so_far(),
+        outline=_found(outline),
+        preview=_found(preview),
+        structure=_found(structure),
+        setting=_found(setting),
+        cast=_found(cast) or (),
+        profiles=_found(profiles) or {},
+        relations=_found(relations),
+        report=_found(report),
+        failures=desk.tally.failures_in_order,
+    )

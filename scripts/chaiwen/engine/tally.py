@@ -10,6 +10,7 @@ from chaiwen.library.results import Attempt
 from chaiwen.stages.job import Failure, Job
 
 if TYPE_CHECKING:
+    from chaiwen.stages.analysis import Analysis
     from chaiwen.stages.cast import Person
     from chaiwen.stages.structure import QualityCheck
 
@@ -32,6 +33,8 @@ class Tally:
     """What the runner reported during this walk."""
     quality: Sequence["QualityCheck"] = ()
     cast: Sequence["Person"] = ()
+    analysis: "Analysis" = field(init=False)
+    """Set when the walk ends."""
 
     def count(self, stage: str) -> None:
         """A job that was done as soon as it was met."""

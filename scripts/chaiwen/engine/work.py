@@ -40,7 +40,7 @@ def work(book: Book, orders: Orders) -> Tally:
     desk = Desk(book, replace(orders, on_change=on_change))
 
     try:
-        asyncio.run(walk(desk))
+        desk.tally.analysis = asyncio.run(walk(desk))
     except KeyboardInterrupt:
         note()
         raise

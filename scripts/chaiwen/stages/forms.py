@@ -121,6 +121,7 @@ def form_job(
     citable: Collection[Address],
     check: Callable[[F], Iterator[str]] | None = None,
     basis: str | None = None,
+    light: bool = False,
 ) -> Job[F]:
     """A job for the analyst. It may cite whole chapters of `citable`, and those finer addresses that its packet shows.
 
@@ -134,4 +135,4 @@ def form_job(
         refuse(check(filled) if check else ())
         return filled
 
-    return Job(job_id, stage, label, text, accept, digest(basis or text))
+    return Job(job_id, stage, label, text, accept, digest(basis or text), light=light)

@@ -72,6 +72,8 @@ class Job(Generic[T_co]):
     """A stored answer stands for as long as this hash does."""
     agent: str = ANALYST
     repair: Repair | None = None
+    light: bool = False
+    """An analyst's job that reads and copies more than it judges, and so goes to the extractor's model."""
 
     @property
     def kind(self) -> str:

@@ -84,6 +84,11 @@ class Summaries:
         summaries = await together(*(self._tasks[chapter] for chapter in chapters))
         return Story(tuple((c, summary) for c, summary in zip(chapters, summaries, strict=True) if summary))
 
+    def so_far(self) -> Story:
+        """The summaries that exist, once every chapter has gone as far as it can."""
+        tasks = ((chapter, self._tasks[chapter]) for chapter in readable(self._desk.book))
+        return Story(tuple((c, summary) for c, task in tasks if not task.exception() and (summary := task.result())))
+
     async def whole(self) -> Story:
         desk = self._desk
         story = await self.of(readable(desk.book))

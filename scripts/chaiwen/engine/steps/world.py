@@ -59,7 +59,7 @@ async def profiles(
     return found
 
 
-async def relations(desk: Desk, whole: Awaitable[Story], people: Cast, profiled: Profiles) -> None:
+async def relations(desk: Desk, whole: Awaitable[Story], people: Cast, profiled: Profiles) -> Relations | None:
     story = await whole
     job = relations_job(story, await profiled)
     answer = await supported(desk, job, story) if job else Relations(relations=[])
@@ -67,6 +67,7 @@ async def relations(desk: Desk, whole: Awaitable[Story], people: Cast, profiled:
     if unasked or desk.old.stands("4c", "cast", RELATIONS):
         answer = None
     desk.finish("4c", relation_pages(story, await people, answer) if answer else {})
+    return answer
 
 
 async def baseline(
