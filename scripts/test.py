@@ -1,5 +1,6 @@
 """Sets up what the tests need, once, and runs them: `python3 scripts/test.py [pytest arguments]`."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -33,6 +34,18 @@ def requirements() -> list[str]:
     return [*project["dependencies"], *project["optional-dependencies"]["dev"]]
 
 
+def install_browser() -> None:
+    """The page tests take the Chromium on PATH, or else Playwright's own."""
+    if shutil.which("chromium"):
+        return
+    commands = [[str(PYTHON), "-m", "playwright", "install", "--only-shell", "chromium"]]
+    if Path("/etc/debian_version").exists() and os.geteuid() == 0:
+        packages = ["--no-install-recommends", "chromium", "fonts-noto-cjk"]
+        commands = [["apt-get", "update", "-qq"], ["apt-get", "install", "-qq", *packages]]
+    if any(subprocess.call(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}) for command in commands):
+        sys.exit("Could not install Chromium for the page tests: see the messages above.")
+
+
 def main() -> int:
     if sys.version_info < OLDEST:
         sys.exit("The tests need Python 3.11 or newer.")
@@ -50,6 +63,7 @@ def main() -> int:
         CLIENT / "node_modules",
         [npm, "install", "--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts=false"],
     )
+    install_browser()
     return subprocess.call([str(PYTHON), "-m", "pytest", "-n", "2", *sys.argv[1:]], cwd=ROOT)
 
 

@@ -1,0 +1,1 @@
+"""Pages that open by double-click, with no server and no network."""
