@@ -1,0 +1,88 @@
+// The first screen: what the book is, the main findings, and the map.
+"use strict";
+
+const MOST_LISTED = 60;
+
+function figures() {
+  const chars = sum(book.chapters, (chapter) => chapter.chars);
+  const rows = [
+    chars < 10000 ? [count(chars), "字"] : [(chars / 10000).toFixed(1), "万字"],
+    [count(book.chapters.length), "章"],
+    [book.units.length, "个剧情单元"],
+    [sum(summarised, (chapter) => chapter.points), "个情节点"],
+    [book.payoffs.length, "次爽点"],
+    [book.threads.length, "条伏笔"],
+  ];
+  return h("p.figures", rows.map(([value, unit]) => value !== 0 && h("span", h("b", count(value)), unit)));
+}
+
+function lede() {
+  const framework = /^- 故事框架：(.*)/m.exec(documents.get(REPORT) ?? "");
+  const blocks = framework ? rendered(framework[1], REPORT) : section(SYNOPSIS, "概要|梗概|简介");
+  return h("div.lede", blocks?.find((block) => block.matches("p")));
+}
+
+function progress() {
+  const left = book.chapters.filter((chapter) => chapter.chars && !chapter.points).length;
+  const done = summarised.length ? `已有 ${count(summarised.length)} 章的摘要` : "还没有逐章拆解";
+  const words = !documents.has(REPORT) ? `这本书还没拆完，${done}。` : left ? `有 ${count(left)} 章没有摘要。` : "";
+  const failed = book.failures.length ? `有 ${count(book.failures.length)} 项没做成。` : "";
+  return (words || failed) && h("p.notice", words, failed, h("a", { href: link("checks") }, "看进度"));
+}
+
+function hundreds(range) {
+  const size = range.chapters.length > 300 ? 100 : 30;
+  return Array.from({ length: Math.ceil(range.chapters.length / size) }, (_, index) => {
+    const part = range.chapters.slice(index * size, (index + 1) * size);
+    return { title: `${part[0].title || "这一段"} 起`, first: part[0].number, last: part.at(-1).number };
+  });
+}
+
+/** The map's next level down, as links: the parts of a long range, or the units and chapters of a short one. */
+function contents(range) {
+  const entry = (href, item, ...before) =>
+    h("li", h("a", { href }, before, h("span", item.title), h("small", chapterRange(item))));
+  const inside = (item) => range.has(item.first) && range.has(item.last);
+  const smaller = (item) => positionOf(item.last) - positionOf(item.first) < range.to - range.from;
+  if (range.chapters.length > MOST_LISTED) {
+    const levels = [book.volumes, book.arcs].map((level) => level.filter(range.meets));
+    const parts = levels.find((level) => level.length > 1 && level.every(smaller) && level.some(inside));
+    return h("ul.entries", (parts ?? hundreds(range)).map((part) => entry(zoomLink(part), part)));
+  }
+  const dot = (unit) => h("i", { style: `background:var(--${unitTint(unit)})`, title: unit.type });
+  return [
+    h("ul.entries", book.units.filter(range.meets).map((unit) => entry(link("doc", unit.file), unit, dot(unit)))),
+    chapterList(range.chapters),
+  ];
+}
+
+const chapterList = (chapters) =>
+  h("ul.chapters", chapters.map((chapter) =>
+    h("li", h("a", { href: link("chapter", chapter.number), title: chapterName(chapter) },
+      h("small", chapter.number), chapter.title || `第${chapter.number}章`))));
+
+function overviewView(_, query) {
+  const range = chapterWindow(query);
+  const [findings, verdict] = [section(REPORT, "核心发现"), section(PREVIEW, "开篇判断")];
+  const side = findings
+    ? card("核心发现", findings, h("p", documentLink(REPORT, "读完整报告 →")))
+    : verdict && card("开篇判断", verdict, section(PREVIEW, "早期可借鉴点"), h("p", documentLink(PREVIEW, "读快速预览 →")));
+  for (const title of side?.querySelectorAll("ol > li > strong:first-child") ?? []) {
+    if (title.previousSibling || !title.nextSibling?.data?.startsWith("：")) continue;
+    title.nextSibling.deleteData(0, 1);
+    title.classList.add("title");
+  }
+  const key = summarised.length
+    ? legend(["■", "warm", "情绪上扬"], ["■", "cool", "情绪下压"], book.units.length && ["▁", "ink", "剧情在推进的章"])
+    : legend(["■", "muted", "每章字数"]);
+  return h(side ? "div.overview.with-findings" : "div.overview",
+    h("header.hero",
+      h("p.kicker", present([book.genre || "拆文报告", book.shared && "分享版，不含原文"]).join(" · ")),
+      h("h1", book.title), lede(), figures(), progress()),
+    side && h("aside.findings.prose", side),
+    h("section.card.map",
+      h("div.titled", h("h2", "全书地图"), key),
+      bookMap(range),
+      (book.chapters.length > 30 || !range.isWhole) && rangeControls(range),
+      range.live(() => contents(range))));
+}

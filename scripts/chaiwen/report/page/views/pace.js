@@ -1,0 +1,127 @@
+// Pacing: mood, events and length over the chapters, under a row for each kind of mark.
+"use strict";
+
+const PAYOFF_SIZES = { 小: 7, 中: 11, 大: 16 };
+const BEATS = [
+  { name: "爽点", items: book.payoffs, symbol: "circle", tint: "series-1" },
+  { name: "升级", items: book.upgrades, symbol: "triangle", tint: "series-3" },
+  { name: "触动", items: book.triggers, symbol: "diamond", tint: "series-5" },
+  { name: "钩子", items: book.hooks, symbol: "rect", tint: "series-4" },
+].filter((kind) => kind.items.length);
+const PACE = { beat: 26, panel: 104, gap: 34, left: 48 };
+
+/** Over many chapters, each value becomes the mean of its neighbours. */
+function smoothed(range, value, reach) {
+  return range.chapters.map((chapter, index) => {
+    const near = book.chapters.slice(Math.max(0, range.from + index - reach), range.from + index + reach + 1);
+    const known = near.filter((other) => value(other) !== undefined);
+    return value(chapter) === undefined ? null : sum(known, value) / known.length;
+  });
+}
+
+function beatSeries(range, width) {
+  const band = width / range.chapters.length;
+  return BEATS.map(({ name, items, symbol, tint }) => ({
+    type: "scatter",
+    symbol,
+    itemStyle: { color: colour(tint), opacity: band < 3 ? 0.55 : 0.85 },
+    data: items.filter((item) => range.has(item.at)).map((item) => {
+      const size = PAYOFF_SIZES[item.size] ?? 9;
+      const crowded = band < 3 && items.length > width / 8;
+      const symbolSize = crowded ? [item.size === "大" ? 3 : 1, size * 1.2] : band < 8 ? size * 0.7 : size;
+      return { value: [positionOf(item.at) - range.from, name], at: item.at, symbolSize, ...(crowded && { symbol: "rect" }) };
+    }),
+  }));
+}
+
+function paceTip(chapter) {
+  const beats = BEATS.flatMap(({ name, items }) =>
+    items.filter((item) => parseInt(item.at) === chapter.number).map((item) => `${item.size ?? ""}${name}｜${item.text}`));
+  const facts = [`${count(chapter.chars)} 字`, chapter.points && `${chapter.points} 个情节点，情绪 ${chapter.mood}`];
+  return tip(chapterName(chapter), present(facts).join("，"), beats.map((line) => line.replace(/（第.*?）/g, "")));
+}
+
+function pacePanels(range) {
+  const reach = Math.floor(range.chapters.length / 120);
+  const area = (data, tint) => ({
+    ...(reach
+      ? { type: "line", symbol: "none", lineStyle: { width: 1.2 }, areaStyle: { opacity: 0.45 } }
+      : { type: "bar", barMaxWidth: 26, barCategoryGap: "25%", barGap: "-100%" }),
+    data, color: colour(tint), emphasis: { disabled: true },
+  });
+  const [mood, driving, points, chars] = ["mood", "driving", "points", "chars"].map((name) =>
+    smoothed(range, (chapter) => chapter[name], reach));
+  const side = (limit) => mood.map((value) => value && limit(0, value));
+  const mean = reach ? `（前后 ${2 * reach + 1} 章的平均）` : "";
+  return present([
+    summarised.length > 0 && [
+      { name: `情绪：上扬与下压${mean}`, series: [area(side(Math.max), "warm"), area(side(Math.min), "cool")] },
+      { name: "事件：情节点数，深色是冲突、转折和解决", series: [area(points, "faint"), area(driving, "series-3")] },
+    ],
+    { name: `篇幅：字数${summarised.length ? "" : mean}`, series: [area(chars, "faint")] },
+  ]);
+}
+
+function paceOption(range, width) {
+  const [panels, top] = [pacePanels(range), BEATS.length * PACE.beat];
+  const frame = { left: PACE.left, right: 12, outerBoundsMode: "none" };
+  const dry = {
+    silent: true,
+    itemStyle: { color: colour("series-4"), opacity: 0.14 },
+    data: book.dry.filter(range.meets).map(({ first, last }) => [
+      { xAxis: Math.max(positionOf(first), range.from) - range.from },
+      { xAxis: Math.min(positionOf(last), range.to) - range.from },
+    ]),
+  };
+  return {
+    grid: [
+      { ...frame, top: 0, height: top },
+      ...panels.map((_, n) => ({ ...frame, top: top + PACE.gap + n * (PACE.panel + PACE.gap), height: PACE.panel })),
+    ],
+    xAxis: [0, ...panels].map((_, gridIndex) =>
+      range.axis({ gridIndex, axisLabel: { show: gridIndex === panels.length }, axisLine: { show: gridIndex > 0 } })),
+    yAxis: [
+      { type: "category", inverse: true, data: BEATS.map((kind) => kind.name), axisLine: { show: false } },
+      ...panels.map(({ name }, n) => ({ gridIndex: n + 1, name, nameGap: 10, splitNumber: 2, nameTextStyle: { align: "left" } })),
+    ],
+    axisPointer: { link: [{ xAxisIndex: "all" }] },
+    tooltip: { trigger: "axis", formatter: ([{ axisValue }]) => paceTip(book.chapters[positionOf(axisValue)]) },
+    series: [
+      ...beatSeries(range, width),
+      { type: "bar", data: [], markArea: dry },
+      ...panels.flatMap(({ series }, n) =>
+        [...series, { type: "bar", data: [], barMaxWidth: 26, barGap: "-100%", markArea: dry }]
+          .map((one) => ({ ...one, xAxisIndex: n + 1, yAxisIndex: n + 1 }))),
+    ],
+  };
+}
+
+function beatList(range) {
+  const beats = BEATS.filter(({ name }) => name !== "钩子")
+    .flatMap(({ name, items, tint }) => items.filter(({ at }) => range.has(at)).map((item) => ({ ...item, name, tint })))
+    .sort((a, b) => byReadingOrder(a.at, b.at));
+  const row = ({ at, size = "", name, tint, text }) =>
+    h("li", citation(at), h("span", h("span.tag", { style: `color:var(--${tint})` }, size + name), withCitations(text)));
+  return beats.length ? paged("ul.rows", beats, row) : h("p.empty", "这一段没有标出爽点、升级或触动点。");
+}
+
+function paceView(_, query) {
+  const range = chapterWindow(query);
+  const height = () => BEATS.length * PACE.beat + (summarised.length ? 3 : 1) * (PACE.panel + PACE.gap) + 26;
+  const click = ({ data, dataIndex, seriesType }) =>
+    seriesType !== "line" && openSource(data?.at ?? String(range.chapters[dataIndex].number));
+  const scores = Object.entries(book.moods).map(([tone, score]) => `${tone} ${score > 0 ? "+" : ""}${score}`).join("，");
+  const dryLink = (stretch) => h("a.chip", { href: link("pace", "", { from: stretch.first, to: stretch.last }) }, chapterRange(stretch));
+  const overview = section(RHYTHM, "总览")?.filter((block) => !block.matches(".scroller"));
+  return [
+    heading("节奏", "点图上的记号看原文，拖动滑块放大一段。"),
+    card(null,
+      range.chart("各章的情绪、事件和篇幅", height, (width) => paceOption(range, width), { click }),
+      rangeControls(range),
+      book.dry.length > 0 && note(h("i.swatch"), "久无爽点的区间：", book.dry.map(dryLink)),
+      note(summarised.length ? `情绪是一章里各情节点基调的平均分：${scores}。` : notYet("章节摘要"))),
+    h("div.columns",
+      BEATS.length > 0 && card("这一段的起伏", range.live(() => beatList(range))),
+      documents.has(RHYTHM) && h("div.prose", card("全书节奏", overview, h("p", documentLink(RHYTHM, "读完整的节奏分析 →"))))),
+  ];
+}
