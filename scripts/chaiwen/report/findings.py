@@ -1,4 +1,4 @@
-"""The analysis as the plain values that the map and the charts draw. An address is written `3.5`, as models write it."""
+"""The analysis as the plain values that the map and the charts draw. Addresses are written as `3.5`."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
