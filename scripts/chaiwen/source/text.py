@@ -18,7 +18,8 @@ _LINE_ENDS = ("\r\n", "\r", "\x0b", "\x0c", "\x1c", "\x1d", "\x1e", "\x85", "\u2
 def normalise(text: str) -> str:
     """The text without a byte order mark and with one kind of line end."""
     for line_end in _LINE_ENDS:
-        text = text.replace(line_end, "\n")
+        if line_end[0] in text:  # Several times quicker than a replacement that finds nothing.
+            text = text.replace(line_end, "\n")
     return text.lstrip("\ufeff")
 
 

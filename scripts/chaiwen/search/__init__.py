@@ -1,0 +1,1 @@
+"""Finding passages and plot points in a library, and checking the citations of an answer."""

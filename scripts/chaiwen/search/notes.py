@@ -1,0 +1,99 @@
+"""What the analysis adds to a book's text: plot points, names, and the remarks of the pages that cite a place.
+
+Remarks are how a question in an analyst's words, such as 金手指的代价, finds a scene that uses none of them.
+All are kept as lines of text, which can be searched without being parsed.
+"""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from chaiwen.library.book import Book
+from chaiwen.search.cache import cached, stamp_of
+
+_PAGES = ("", "章节", "剧情", "角色", "设定", "设定/世界观", "设定/势力")
+_NOT_PAGES = ("_摘要.md", ".新版.md", "文风.md", "待裁定.md", "散落情节.md")
+
+
+class Point(NamedTuple):
+    number: str
+    first: str
+    last: str
+    """The paragraphs, which are empty if the summary gives none."""
+    kind: str
+    tone: str
+    people: str
+    title: str
+    event: str
+    details: str
+
+
+class Remark(NamedTuple):
+    chapter: str
+    mark: str
+    """P for points, ¶ for paragraphs."""
+    first: str
+    last: str
+    words: str
+
+
+def line_of(record: Point | Remark) -> str:
+    return "".join(f"{' '.join(field.replace('|', '｜').split())}|" for field in record) + "\n"
+
+
+def fields_of(line: str) -> list[str]:
+    return line.split("|")[:-1]
+
+
+@dataclass(frozen=True)
+class Notes:
+    points: dict[int, str]
+    """By chapter, for those that have a summary."""
+    remarks: dict[int, str]
+    mentions: list[str]
+    """For each person in each chapter, the name and the aliases with 、 between them."""
+    cast: list[str]
+    """The same for each row of the cast's table, after the person's tier."""
+
+    def points_in(self, chapter: int) -> list[Point]:
+        return [Point(*fields_of(line)) for line in self.points.get(chapter, "").splitlines()]
+
+
+def _files(root: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    for folder in _PAGES:
+        for file in os.scandir(root / folder) if (root / folder).is_dir() else ():
+            if file.name.endswith(".md") and not file.name.startswith(("_", ".")) and file.is_file():
+                yield f"{folder}/{file.name}".lstrip("/"), file
+
+
+def _parse(book: Book, summaries: dict[str, int], name: str) -> str:
+    """Its lines, then a form feed, then its names."""
+    from chaiwen.search import parsing
+
+    parts = parsing.summary(book, summaries[name]) if name in summaries else parsing.page(book.root, name)
+    return "\f".join(parts)
+
+
+def read_notes(book: Book) -> Notes:
+    summaries = {f"章节/第{chapter.number}章_摘要.md": chapter.number for chapter in book.chapters}
+    stamps = {
+        name: stamp_of(file, book.chapter(summaries[name]).digest if name in summaries else "")
+        for name, file in _files(book.root)
+        if name in summaries or not name.endswith(_NOT_PAGES)
+    }
+    notes, remarks = Notes({}, {}, [], []), defaultdict(list)
+    for name, parsed in sorted(cached(book.root, stamps, partial(_parse, book, summaries)).items()):
+        lines, _, names = parsed.rpartition("\f")
+        if name not in summaries:
+            notes.cast.extend(names.splitlines())
+            for line in lines.splitlines(keepends=True):
+                remarks[line[: line.index("|")]].append(line)
+        elif lines:
+            notes.points[summaries[name]] = lines
+            notes.mentions.extend(names.splitlines())
+    notes.remarks.update((int(chapter), "".join(lines)) for chapter, lines in remarks.items())
+    return notes
