@@ -5,9 +5,9 @@ const [REPORT, SYNOPSIS, PREVIEW, STYLE] = ["拆文报告.md", "概要.md", "快
 const [RHYTHM, MODULES, STORYLINES, RELATIONS] = ["剧情/节奏.md", "剧情/情绪模块.md", "剧情/故事线.md", "角色/角色关系.md"];
 const documents = new Map(stored("documents"));
 const markdown = markdownit({ html: false });
-const documentTitle = (name) => name.replace(/^.*\/|\.md$/g, "").replace("_", " ");
-const documentLink = (name, label = documentTitle(name)) =>
-  documents.has(name) && h("a", { href: link("doc", name) }, label);
+const documentTitle = (name) => name.replace("/README", "目录").replace(/^.*\/|\.md$/g, "").replace("_", " ");
+const documentLink = (name, label) =>
+  documents.has(name) && h("a", { href: link("doc", name) }, label ?? documentTitle(name));
 
 /** The file that a path in another file means: it may be relative to either the library or that file. */
 const fileMeant = (path, from) => [path, from.replace(/[^/]*$/, () => path)].find((name) => documents.has(name));
@@ -69,8 +69,11 @@ function article(name, find) {
   }
   if (find) {
     const blocks = [...root.querySelectorAll("h2, h3, h4, p, li, tr")];
-    const [starts, has] = [(b) => b.textContent.startsWith(find), (b) => matcher(find).test(b.textContent)];
-    (blocks.find(starts) ?? blocks.find(has))?.classList.add("cited");
+    const { test } = matcher(find);
+    const [starts, has] = [(block) => block.textContent.startsWith(find), (block) => test(block.textContent)];
+    const found = blocks.find(starts) ?? blocks.find(has);
+    found?.classList.add("cited");
+    found?.classList.remove("later");
   }
   return root;
 }

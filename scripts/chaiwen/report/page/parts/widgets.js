@@ -1,6 +1,8 @@
 // Small pieces that several views use.
 "use strict";
 
+const FIRST_ROWS = 60;
+
 const card = (title, ...content) => h("section.card", title && h("h2", title), content);
 const note = (...content) => h("p.note", content);
 const heading = (title, ...about) => h("header.heading", h("h1", title), present(about).length > 0 && note(about));
@@ -28,7 +30,13 @@ function tidyTable(element) {
       cell.classList.toggle("brief", cell.textContent.length <= 10);
     }
   }
-  return h("div.scroller", element);
+  rows.slice(FIRST_ROWS).forEach((row) => row.classList.add("later"));
+  const onclick = (event) => {
+    element.classList.add("whole");
+    event.target.remove();
+  };
+  const more = rows.length > FIRST_ROWS && h("button.more", { type: "button", onclick }, `显示全部 ${count(rows.length)} 行`);
+  return h("div.scroller", element, more);
 }
 
 /** A list that shows its first items, and more on request. */

@@ -68,7 +68,7 @@ function castView(_, query) {
   const key = book.merged && legend(...Object.entries({ ...TIERS, 其他: "series-7" }).map(([tier, tint]) => ["■", tint, tier]));
   const entry = (person) => h("li", personLink(person, [h("span", person.name), h("small", aboutPerson(person))]));
   return [
-    heading("人物", !book.merged && "别名还没有合并，同一个人可能有几行。", "颜色越深，戏份越重。点色块看原文，点名字看档案。"),
+    heading("人物", !book.merged && "别名还没有合并，同一个人可能有几行。", "颜色越浓，戏份越重。点色块看原文，点名字看档案。"),
     card(null, h("div.titled", h("h2", "谁在场上"), key), stageChart(range, book.people), rangeControls(range)),
     relationsCard(query),
     card("所有人物", paged("ul.entries.people", book.people, entry, 24)),

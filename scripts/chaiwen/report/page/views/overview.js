@@ -41,7 +41,7 @@ function hundreds(range) {
 /** The map's next level down, as links: the parts of a long range, or the units and chapters of a short one. */
 function contents(range) {
   const entry = (href, item, ...before) =>
-    h("li", h("a", { href }, before, h("span", item.title), h("small", chapterRange(item))));
+    h("li", h("a", { href }, before, h("span", item.title), h("small", item.type && `${item.type} · `, chapterRange(item))));
   const inside = (item) => range.has(item.first) && range.has(item.last);
   const smaller = (item) => positionOf(item.last) - positionOf(item.first) < range.to - range.from;
   if (range.chapters.length > MOST_LISTED) {
@@ -49,7 +49,7 @@ function contents(range) {
     const parts = levels.find((level) => level.length > 1 && level.every(smaller) && level.some(inside));
     return h("ul.entries", (parts ?? hundreds(range)).map((part) => entry(zoomLink(part), part)));
   }
-  const dot = (unit) => h("i", { style: `background:var(--${unitTint(unit)})`, title: unit.type });
+  const dot = (unit) => h("i", { style: `background:var(--${unitTint(unit)})` });
   return [
     h("ul.entries", book.units.filter(range.meets).map((unit) => entry(link("doc", unit.file), unit, dot(unit)))),
     chapterList(range.chapters),

@@ -26,6 +26,7 @@ function tiesAt(ties, position) {
 
 function graphOption(people, ties, position, width) {
   const narrow = width < 480;
+  const recent = narrow ? 3 : 6;
   const node = (person, index) => {
     const angle = (2 * Math.PI * (index - 1)) / (people.length - 1);
     const met = person.points.filter((at) => positionOf(at) <= position).length;
@@ -42,8 +43,12 @@ function graphOption(people, ties, position, width) {
   const edge = (tie, index) => ({
     source: String(people.indexOf(tie.from)), target: String(people.indexOf(tie.to)), at: tie.at,
     words: [`${tie.from.name} → ${tie.to.name}`, tie.type],
-    label: { show: index < (narrow ? 3 : 6) },
-    lineStyle: { type: tie.inferred ? "dashed" : "solid", ...(index < (narrow ? 3 : 6) && { color: colour("accent"), opacity: 0.9 }) },
+    label: { show: index < recent },
+    lineStyle: {
+      type: tie.inferred ? "dashed" : "solid",
+      curveness: [tie.from, tie.to].includes(people[0]) ? 0.12 : 0.3,
+      ...(index < recent && { color: colour("accent"), opacity: 0.9 }),
+    },
   });
   const [axis, halo] = [{ show: false, min: -1, max: 1 }, { textBorderColor: colour("card"), textBorderWidth: 3 }];
   return {
@@ -56,7 +61,7 @@ function graphOption(people, ties, position, width) {
       label: { show: true, color: colour("ink"), fontSize: narrow ? 11 : 13, formatter: ({ name }) => name, ...halo },
       edgeLabel: { color: colour("accent"), fontSize: 11, formatter: ({ data }) => data.words[1], ...halo },
       edgeSymbol: ["none", "arrow"], edgeSymbolSize: 7,
-      lineStyle: { color: colour("muted"), opacity: 0.45, width: 1.2, curveness: 0.14 },
+      lineStyle: { color: colour("muted"), opacity: 0.45, width: 1.2 },
       emphasis: { focus: "adjacency", edgeLabel: { show: true } },
     }],
   };
