@@ -73,7 +73,7 @@ def run(*args, env, cwd, command=LAUNCHER, stdin=""):
 
 def assert_full_library(root, chapters):
     files = readable_files(root)
-    fixed = ["概要", "快速预览", "拆文报告", "文风", "_progress", "角色/角色关系"]
+    fixed = ["概要", "快速预览", "拆文报告", "文风", "伏笔", "新鲜感", "_progress", "角色/角色关系"]
     fixed += [f"剧情/{name}" for name in ("README", "故事线", "节奏", "情绪模块", "散落情节")]
     fixed += [f"设定/世界观/{name}" for name in ("背景设定", "力量体系", "地理", "金手指")]
     fixed += [f"章节/第{number}章_深度拆解" for number in (1, 2, 3)]

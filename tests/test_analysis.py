@@ -6,20 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chaiwen.evidence.address import Address, cited, spell_out
+from chaiwen.evidence.address import cited, spell_out
 from chaiwen.evidence.names import is_generic
 from chaiwen.library.book import Chapter, Paragraph
 from chaiwen.stages.cast import cast_job, merge_cast
-from chaiwen.stages.emotion import emotion_job
 from chaiwen.stages.job import Faults
 from chaiwen.stages.packets import size, within
-from chaiwen.stages.plot import assemble
 from chaiwen.stages.story import Story
-from chaiwen.stages.structure import Structure
 from chaiwen.stages.style_figures import measure
 from chaiwen.stages.summary.model import Formula, Mention, Point, Summary
-from chaiwen.stages.windows import Window, plot_job
-from standin.answers import answer
 
 
 def story_of(*chapters):
@@ -111,64 +106,6 @@ def test_only_sure_and_unshared_names_merge():
 def test_an_alias_that_is_not_in_the_book_is_refused():
     with pytest.raises(Faults, match="浪里蛟"):
         merged(story_of(["卞阿橹"]), ("卞阿橹", "主角", ("浪里蛟", "绰号", 1)))
-
-
-STORY = story_of(*[["卞阿橹"] * 5] * 4)
-
-
-def plot_with(*changes):
-    job = plot_job(1, None, STORY)
-    draft = json.loads(answer(job.packet))
-    draft["units"] = [draft["units"][0] | change for change in changes]
-    return assemble(STORY, [Window(STORY, job.accept(json.dumps(draft)))], [])
-
-
-def test_code_computes_ranges_and_shares():
-    phases = {"development": "1.4", "climax": "3.1", "ending": None}
-    plot = plot_with({"points": ["3.2-4.2"], "doubtful": ["1.1", "4.4"]}, {"points": ["1.1-3.3"], **phases})
-    assert [(unit.span, unit.chars, unit.confidence) for unit in plot.units] == [
-        ("第1-3章", 2600, 1),
-        ("第3-4章", 1200, 0.75),
-    ]
-    assert plot.units[0].phases == ["第1章", "第1-2章", "第3章", ""]
-    assert (plot.coverage, plot.overlap, plot.strays) == (0.9, 0.15, [Address(4, 3), Address(4, 5)])
-    assert [chapter.number for chapter in plot.longest_gap] == [2, 3, 4]
-
-
-@pytest.mark.parametrize(
-    ("change", "fault"),
-    [
-        ({"summary": "有事[9.1]"}, r"没有地址 \[9.1\]"),
-        ({"summary": "有事[1.6]"}, r"没有地址 \[1.6\]"),
-        ({"summary": "有事[1.5-4]"}, "写反"),
-        ({"summary": "有事"}, "缺少出处"),
-        ({"points": ["4.5-1.1"]}, "写反"),
-        ({"points": ["1.1-1.5"]}, "只有 5 个"),
-        ({"climax": 3.1}, "加引号"),
-        ({"type": "爽文"}, "只能是"),
-    ],
-)
-def test_a_plot_that_does_not_fit_the_book_is_refused(change, fault):
-    with pytest.raises(Faults, match=fault):
-        plot_with({"points": ["1.1-4.5"]} | change)
-
-
-def test_a_module_card_may_not_name_the_cast():
-    job = emotion_job(None, plot_with({"points": ["1.1-4.5"]}))
-    draft = json.loads(answer(job.packet))
-    draft["cards"][0]["replaceable"] = "卞阿橹→任何船夫"
-    with pytest.raises(Faults, match="卞阿橹"):
-        job.accept(json.dumps(draft))
-
-
-@pytest.mark.parametrize(("evidence", "units"), [("[1.5-4.1]", [1, 2, 3]), ("[2]", [2]), ("[1.1][4.1]", [1, 3])])
-def test_a_module_belongs_to_every_unit_that_its_evidence_covers(evidence, units):
-    plot = plot_with({"points": ["1.1-1.5"]}, {"points": ["2.1-3.5"]}, {"points": ["4.1-4.5"]})
-    job = emotion_job(None, plot)
-    draft = json.loads(answer(job.packet))
-    draft["cards"][0]["evidence"] = f"见{evidence}"
-    structure = Structure(None, plot, None, None, job.accept(json.dumps(draft)))
-    assert [number for number, unit in enumerate(plot.units, 1) if structure.modules_in([unit])] == units
 
 
 def test_style_figures_leave_out_notes_and_rejoin_divided_paragraphs():

@@ -83,7 +83,7 @@ def test_retries(outcomes, models, mark, book):
 def test_the_same_model_redoes_a_faulty_line_before_sonnet_is_asked(mended, models, finished):
     def override(request):
         good = answer(request.packet) if request.job_id == "summary-4" and request.attempt < 3 else ""
-        bad = good.replace("|悬念|", "|温馨|", 1)
+        bad = good.replace("|转悬紧", "|转温紧", 1)
         return bad if request.attempt == 1 else good and f"改|1|{(good if mended else bad).splitlines()[0]}"
 
     path = finished.root / "章节" / "第4章_摘要.md"
@@ -91,8 +91,8 @@ def test_the_same_model_redoes_a_faulty_line_before_sonnet_is_asked(mended, mode
     path.unlink()
     runner, _ = analyse(finished, override)
     assert [request.model for request in runner.requests] == models
-    assert "主题「温馨」" in runner.requests[1].packet
-    assert "\n1：点|" in runner.requests[1].packet
+    assert "主题「温」" in runner.requests[1].packet
+    assert "\n1：点*|" in runner.requests[1].packet
     assert path.read_text("utf-8") == before
     assert (
         f"| 第4章 | {'retry_same_model' if mended else 'retry_sonnet'} |"
@@ -267,7 +267,7 @@ def test_a_long_book_keeps_packets_small_and_joins_units_across_windows(tmp_path
     files = readable_files(book.root)
     assert "0 个不属于任何剧情单元" in files["剧情/散落情节.md"]
     assert len([name for name in files if name.startswith("剧情/接起来的单元")]) == 3
-    shown = "".join(request.packet for request in runner.requests if request.job_id.startswith("plot"))
+    shown = "".join(request.packet for request in runner.requests if request.job_id.startswith("beats"))
     points = sum(len(re.findall(r"^P\d+ ", text, re.MULTILINE)) for name, text in files.items() if "摘要" in name)
     assert len(set(re.findall(r"\[\d+\.\d+\]", shown))) == points
 

@@ -56,7 +56,7 @@ def test_the_skeleton_in_a_prompt_is_its_form(kind):
 
 def test_the_extractor_is_given_the_value_lists_and_limits():
     lists = model.KINDS, model.THEMES, model.TONES, model.PACES, model.TECHNIQUES, model.EFFECTS, model.IMPORTANCE
-    for values in lists:
+    for values in (*lists, model.HOOKS):
         assert f"：{'/'.join(values)}\n" in EXTRACTOR_PROMPT
     for limit in (
         f"{model.FEWEST_POINTS}-{model.MOST_POINTS} 个",

@@ -38,6 +38,13 @@ ANSWER = """点|1-2|付船钱|卢照水付了船钱|卢照水,掌柜|渡口|无|
 伏笔|镯子"""
 
 
+SHORT = """点|1-2|付船钱|卢照水付了船钱||渡口||三更|行金轻慢|
+点*|3-4|追上岸|卞老橹追上岸，看见镯子里的小名|卢照水|同|镯子|同|冲悬紧快|4
+人物|卞阿橹|主|卞老橹|追讨船钱
+人物|卢照水|次||付钱
+""" + ANSWER[ANSWER.index("概要") :].replace("事件|追讨船钱\n", "")
+
+
 def render(summary):
     return summary_page(1, "夜渡", summary).render()
 
@@ -58,6 +65,43 @@ def test_code_supplies_quotes_shares_and_the_books_own_spelling():
         "P1 **付船钱**：类型行动 | 卢照水付了船钱 | 涉及盧照水 | 地点渡口 | 物品无 | 时间无\n<!-- ¶1-2 -->\n"
         in render(summary)
     )
+
+
+def test_code_spells_out_the_short_form():
+    summary = accept_summary(SHORT, PARAGRAPHS)
+    assert [(p.people, p.place, p.time, p.kind, p.theme, p.tone) for p in summary.points] == [
+        (("盧照水",), "渡口", "三更", "行动", "金钱", "轻松"),
+        (("卞阿橹", "盧照水"), "渡口", "三更", "冲突", "悬念", "紧张"),
+    ]
+    assert summary.events == ("卞老橹追上岸，看见镯子里的小名",)
+    assert [mention.importance for mention in summary.cast] == ["major", "minor"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("行金轻慢|", "行金轻慢"),
+        ("行金轻慢", "行动、金钱、轻松、慢铺垫"),
+        ("冲悬紧快|4", "衝 懸 緊 快|4|"),
+        ("点*", "點＊"),
+        ("|同|镯子", "|同上|镯子"),
+    ],
+)
+def test_the_short_form_may_drift(old, new):
+    assert accept_summary(SHORT.replace(old, new), PARAGRAPHS) == accept_summary(SHORT, PARAGRAPHS)
+
+
+@pytest.mark.parametrize(
+    ("tags", "fault"), [("行金轻", "四个首字"), ("金行轻慢", "类型「金」"), ("行温轻慢", "主题「温」")]
+)
+def test_initials_are_never_guessed_at(tags, fault):
+    with pytest.raises(Faults, match=fault):
+        accept_summary(SHORT.replace("行金轻慢", tags), PARAGRAPHS)
+
+
+def test_without_marks_the_key_events_are_the_points_that_turn_or_settle():
+    summary = accept_summary(SHORT.replace("点*", "点").replace("行金轻慢", "解金轻慢"), PARAGRAPHS)
+    assert summary.events == ("卢照水付了船钱",)
 
 
 @pytest.mark.parametrize(
@@ -96,7 +140,7 @@ def test_harmless_differences_give_the_same_summary(drift):
         ("|付船钱|", f"|{'长' * 16}|", "标题"),
         ("卢照水付了船钱", "付船钱", "重复"),
         ("卢照水付了船钱", "通过对话得知船钱", "通过对话"),
-        ("|渡口|", "|", "12 栏"),
+        ("|渡口|", "|", "应有 9 栏"),
         ("\n伏笔|镯子", "", "缺少「伏笔」"),
         ("船夫追讨船钱。", "因为冷所以走，" * 3, "因为"),
     ],

@@ -4,8 +4,21 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from chaiwen.stages import emotion, framework, opening, outline, report, rhythm, storylines, windows
-from chaiwen.stages.summary.model import KINDS, PACES, TONES
+from chaiwen.stages import (
+    arcs,
+    beats,
+    emotion,
+    framework,
+    opening,
+    outline,
+    report,
+    rhythm,
+    seams,
+    storylines,
+    threads,
+    units,
+)
+from chaiwen.stages.summary.model import HOOKS, KINDS, PACES, TONES
 from standin.reading import FILLER, section, words
 
 FORMS = {
@@ -13,8 +26,11 @@ FORMS = {
     "opening": opening.Opening,
     "preview": opening.Preview,
     "framework": framework.Framework,
-    "plot": windows.WindowPlot,
-    "seam": windows.Seam,
+    "plot": units.WindowPlot,
+    "beats": beats.Beats,
+    "seam": seams.Seam,
+    "threads": threads.Echoes,
+    "arc": arcs.Arcs,
     "storylines": storylines.Storylines,
     "rhythm": rhythm.Rhythm,
     "emotion": emotion.Emotion,
@@ -23,17 +39,26 @@ FORMS = {
 
 
 def _plot(answer, packet, points):
-    edges = sorted({len(points) * step // 3 for step in range(4)})
+    chapters = re.findall(r"^\[(\d+)\]", section(packet, "各章概要"), re.MULTILINE)
+    edges = sorted({len(chapters) * step // 3 for step in range(4)})
     answer["units"] = [
         answer["units"][0]
-        | {
-            "title": f"单元{points[a]}",
-            "points": [f"{points[a]}-{points[b - 1]}"],
-            "doubtful": [],
-            "open": b == edges[-1],
-        }
+        | {"title": f"单元{chapters[a]}", "points": [f"{chapters[a]}-{chapters[b - 1]}"], "open": b == edges[-1]}
         for a, b in pairwise(edges)
     ]
+
+
+def _beats(answer, packet, points):
+    spans = re.findall(r"^\d+号 .*? \[(\d+-\d+)\]", section(packet, "剧情单元"), re.MULTILINE)
+    answer["units"] = [{"points": [span], "doubtful": []} for span in spans]
+    shown = re.findall(r"^\[(\d+\.\d+)\]", section(packet, "情节点"), re.MULTILINE)
+    thread = answer["threads"][0] | {"planted": shown[0], "recalled": [], "major": True}
+    answer["threads"] = [thread | {"repaid": shown[-1] if shown[1:] else None}, thread | {"repaid": None}]
+
+
+def _threads(answer, packet, points):
+    last = re.findall(r"^(\d+)号", section(packet, "前文未回收的伏笔"), re.MULTILINE)[-1]
+    answer["echoes"][0] |= {"thread": int(last), "same": None}
 
 
 def _seam(answer, packet, points):
@@ -45,13 +70,8 @@ def _seam(answer, packet, points):
 
 
 def _storylines(answer, packet, points):
-    answer["storylines"][0]["units"] = re.findall(r"^U\d+", packet, re.MULTILINE)
+    answer["storylines"][0]["units"] = ["U1-" + re.findall(r"^U\d+", packet, re.MULTILINE)[-1]]
     answer["doubts"] = []
-
-
-def _rhythm(answer, packet, points):
-    shown = re.findall(r"^\[(\d+\.\d+)\]", section(packet, "情节点"), re.MULTILINE)
-    answer["threads"][0] |= {"planted": shown[0], "repaid": shown[-1] if shown[1:] else None}
 
 
 def summary(packet):
@@ -64,13 +84,15 @@ def summary(packet):
         first = index * len(paragraphs) // count
         run = paragraphs[first : max(first + 1, (index + 1) * len(paragraphs) // count)]
         event = "记下" + re.sub("通过|了", "", words("".join(text for _, text in run)))[:40]
-        involved = ",".join((people * 2)[index % 3 :][:2]) or "无"
-        labels = f"{KINDS[index % 8]}|悬念|{TONES[index % 5]}|{PACES[index % 4]}|{run[0][0] if index == 1 else '无'}"
-        lines.append(f"点|{run[0][0]}-{run[-1][0]}|第{index + 1}件事|{event}|{involved}|无|无|无|{labels}")
-    lines += [f"人物|{name}|major|无|{FILLER}" for name in people]
+        involved = ",".join((people * 2)[index % 3 :][:2])
+        tags = f"{KINDS[index % 8][0]}悬{TONES[index % 5][0]}{PACES[index % 4][0]}"
+        fields = f"{run[0][0]}-{run[-1][0]}|第{index + 1}件事|{event}|{involved}||||{tags}"
+        lines.append(f"点{'' if index % 4 else '*'}|{fields}|{run[0][0] if index == 1 else ''}")
+    lines += [f"人物|{name}|主||{FILLER}" for name in people]
     lines += [f"概要|{FILLER * 8}", f"技法|{FILLER}|{FILLER}|信息差|好奇|{FILLER}", "情绪|平|紧|惊|疑"]
-    return "\n".join(lines + [f"{label}|{FILLER}" for label in ("事件", "结构", "技巧", "卡点", "伏笔")])
+    lines.append(f"卡点|{HOOKS[len(packet) % len(HOOKS)]}：{FILLER}")
+    return "\n".join(lines + [f"{label}|{FILLER}" for label in ("结构", "技巧", "伏笔")])
 
 
-PARTICULARS = {"plot": _plot, "seam": _seam, "storylines": _storylines, "rhythm": _rhythm}
+PARTICULARS = {"plot": _plot, "seam": _seam, "storylines": _storylines, "beats": _beats, "threads": _threads}
 WHOLE = {"summary": summary}

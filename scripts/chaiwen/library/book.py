@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from chaiwen.errors import InputError
+from chaiwen.library.scope import stored_scope
 from chaiwen.source.model import Aside, Paragraph, Row, Span
 from chaiwen.source.text import fingerprint, normalise
 
@@ -67,6 +68,10 @@ class Book:
         if text_digest(text) != self.text_digest:
             raise InputError(f"原文「{self.text_path}」被改动过，和章节表对不上了。{advice}")
         return text
+
+    @cached_property
+    def scope(self) -> tuple[int, int]:
+        return stored_scope(self.root)
 
     @cached_property
     def _positions(self) -> dict[int, int]:

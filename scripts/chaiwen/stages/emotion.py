@@ -63,7 +63,7 @@ class Emotion(Form):
 def emotion_job(framework: Framework | None, plot: Plot) -> Job[Emotion]:
     story = plot.story
 
-    def check(emotion: Emotion) -> Iterator[str]:
+    def review(emotion: Emotion) -> Iterator[str]:
         leads = {m.name for _, summary in story.entries for m in summary.cast if m.importance == "major"} - {NARRATOR}
         for card in emotion.cards:
             abstract = simplified(" ".join((card.want, card.chain, card.drama, card.replaceable)))
@@ -72,9 +72,11 @@ def emotion_job(framework: Framework | None, plot: Plot) -> Job[Emotion]:
 
     sections = {
         "全书框架": framework_lines(framework),
-        "剧情单元": plot.unit_lines(20_000),
-        "爽点": plot.loop_lines(16_000),
-        "情绪触动点": plot.trigger_lines(6_000),
-        "情节点": story.point_lines(10_000, preferred=lambda point: point.tone in ("爽", "热血", "甜", "悲伤", "压抑")),
+        "剧情": plot.overview_lines(),
+        "爽点": plot.loop_lines(10_000),
+        "情绪触动点": plot.trigger_lines(4_000),
+        "情节点": plot.point_lines(10_000),
     }
-    return form_job("emotion", "3", "情绪模块", Emotion, sections, story.points, check)
+    return form_job(
+        "emotion", "3", "情绪模块", Emotion, sections, story.points, basis=plot.settled_basis, review=review
+    )

@@ -1,7 +1,9 @@
 """The analyst's answers: JSON forms whose sentences cite the packet."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -23,8 +25,23 @@ from chaiwen.stages.packets import packet
 from chaiwen.stages.pages import Prose
 
 
+@dataclass(frozen=True)
+class _Known:
+    """The addresses that an answer may cite."""
+
+    citable: Collection[Address]
+    shown: Collection[Address]
+
+    @cached_property
+    def _chapters(self) -> set[int]:
+        return {address.chapter for address in self.citable}
+
+    def __contains__(self, address: Any) -> bool:
+        return address in self.shown and address in self.citable if address.place else address.chapter in self._chapters
+
+
 def _known(addresses: Iterable[Address], info: ValidationInfo) -> None:
-    known: frozenset[Address] = info.context or frozenset()
+    known = () if info.context is None else info.context
     if strays := [f"[{address}]" for address in addresses if address not in known]:
         raise ValueError(f"材料里没有地址 {''.join(strays)}")
 
@@ -42,15 +59,17 @@ def _has_citation(text: str) -> str:
     return text
 
 
-def _points(value: object, info: ValidationInfo) -> Span:
-    if not isinstance(value, str) or not (span := read_span(value)).first.point or not span.last.point:
-        raise ValueError('应是加引号的情节点地址，如 "3.5"')
-    _known(span, info)
+def _range(value: object, info: ValidationInfo) -> Span:
+    if not isinstance(value, str):
+        raise ValueError('应是加引号的地址，如 "3.5"')
+    _known(span := read_span(value), info)
     return span
 
 
 def _point(value: object, info: ValidationInfo) -> Address:
-    return _points(value, info).first
+    if not (address := _range(value, info).first).point:
+        raise ValueError('应是情节点的地址，如 "3.5"')
+    return address
 
 
 Name = Annotated[str, Field(min_length=1, max_length=30), AfterValidator(one_line)]
@@ -63,7 +82,8 @@ PointId = Annotated[
     PlainSerializer(lambda address: f"[{address}]"),
     Field(json_schema_extra={"format": "point"}),
 ]
-PointRange = Annotated[Span, PlainValidator(_points, json_schema_input_type=str)]
+Range = Annotated[Span, PlainValidator(_range, json_schema_input_type=str)]
+"""A run of chapters or of points."""
 Score = Annotated[int, Field(ge=1, le=5)]
 
 
@@ -105,7 +125,7 @@ def _fault(error: Mapping[str, Any]) -> str:
     return f"{'.'.join(map(str, error['loc'])) or '回答'}：{message}"
 
 
-def read_form(form: type[F], answer: str, known: frozenset[Address] = frozenset()) -> F:
+def read_form(form: type[F], answer: str, known: Container[Address] = ()) -> F:
     try:
         return form.model_validate_json(unfenced(answer), context=known)
     except ValidationError as error:
@@ -122,17 +142,24 @@ def form_job(
     check: Callable[[F], Iterator[str]] | None = None,
     basis: str | None = None,
     light: bool = False,
+    review: Callable[[F], Iterator[str]] | None = None,
 ) -> Job[F]:
     """A job for the analyst. It may cite whole chapters of `citable`, and those finer addresses that its packet shows.
 
-    Without a `basis`, any change to the packet makes it a new question.
+    `check` finds what makes an answer unusable, and `review` what makes it worth asking again. A stored answer need
+    only be usable. Without a `basis`, any change to the packet makes it a new question.
     """
     text = packet(job_id, sections)
 
-    def accept(answer: str) -> F:
-        chapters = map(Address, {address.chapter for address in citable})
-        filled = read_form(form, answer, frozenset(cited(text)).intersection(citable).union(chapters))
+    def read(answer: str, shown: Collection[Address]) -> F:
+        filled = read_form(form, answer, _Known(citable, shown))
         refuse(check(filled) if check else ())
         return filled
 
-    return Job(job_id, stage, label, text, accept, digest(basis or text), light=light)
+    def accept(answer: str) -> F:
+        filled = read(answer, frozenset(cited(text)))
+        refuse(review(filled) if review else ())
+        return filled
+
+    reread = partial(read, shown=citable)
+    return Job(job_id, stage, label, text, accept, digest(basis or text), light=light, reread=reread)

@@ -8,7 +8,7 @@ from chaiwen.stages.forms import Cited, Form, Text, form_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.outline import Outline, book_lines, opening_basis
 from chaiwen.stages.packets import title_line, within
-from chaiwen.stages.story import Story, golden, readable
+from chaiwen.stages.story import Story, readable, with_text
 
 
 class Framework(Form):
@@ -21,8 +21,8 @@ class Framework(Form):
 
 
 def both_ends(book: Book) -> list[Chapter]:
-    last = [chapter for chapter in readable(book) if chapter.kind == "chapter"][-3:]
-    return list(dict.fromkeys([*golden(book), *last]))
+    chapters = [chapter for chapter in readable(book) if chapter.kind == "chapter"] or readable(book)
+    return list(dict.fromkeys([*chapters[:3], *chapters[-3:]]))
 
 
 def framework_lines(framework: Framework | None) -> list[str]:
@@ -37,5 +37,5 @@ def framework_job(book: Book, outline: Outline | None, ends: Story) -> Job[Frame
         "首尾各章的概要": ends.synopsis_lines(5_000),
         "首尾各章的写法": within(5_000, (f"[{c.number}] {s.formula.structure}" for c, s in ends.entries)),
     }
-    citable = [Address(chapter.number) for chapter in readable(book)]
+    citable = [Address(chapter.number) for chapter in with_text(book)]
     return form_job("framework", "3", "故事框架", Framework, sections, citable, basis=opening_basis(book))

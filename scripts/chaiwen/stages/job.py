@@ -74,6 +74,8 @@ class Job(Generic[T_co]):
     repair: Repair | None = None
     light: bool = False
     """An analyst's job that reads and copies more than it judges, and so goes to the extractor's model."""
+    reread: Callable[[str], T_co] | None = None
+    """Reads a stored answer, if less is asked of that than of a new one."""
 
     @property
     def kind(self) -> str:

@@ -12,7 +12,7 @@ from chaiwen.stages.forms import Cited, Form, Name, form_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import spread, title_line, within
 from chaiwen.stages.pages import Page, page
-from chaiwen.stages.story import golden, readable
+from chaiwen.stages.story import golden, with_text
 
 
 class Outline(Form):
@@ -34,7 +34,7 @@ def _start(book: Book, chapter: Chapter, chars: int) -> str:
 
 
 def outline_job(book: Book) -> Job[Outline]:
-    chapters, first = readable(book), golden(book)
+    chapters, first = with_text(book), golden(book)
     sections = {
         "书": book_lines(book, None),
         "目录": within(4_000, map(title_line, chapters)),

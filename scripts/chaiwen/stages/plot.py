@@ -1,72 +1,31 @@
 """The whole book's plot, assembled by code from its windows: ids, ranges, lengths and shares."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, permutations
+from itertools import islice, permutations
+from math import log
 
-from chaiwen.evidence.address import Address, chapter_range, cited
-from chaiwen.library.book import Chapter
-from chaiwen.stages.packets import within
+from chaiwen.evidence.address import Address, cited
+from chaiwen.library.files import digest
+from chaiwen.stages.arcs import OVERVIEW
+from chaiwen.stages.beats import SURE, Information, Members, Thread, Trigger, Window
+from chaiwen.stages.packets import size, within
 from chaiwen.stages.pages import file_names
+from chaiwen.stages.parts import Arc, Part, Unit
+from chaiwen.stages.seams import Seam
 from chaiwen.stages.story import Story
-from chaiwen.stages.windows import Information, Loop, Seam, Trigger, UnitDraft, UnitText, Window
+from chaiwen.stages.strays import adopt_strays
+from chaiwen.stages.units import Loop, UnitText
+from chaiwen.stages.windows import span_of
 
 _INDEX_FILES = ("README", "故事线", "节奏", "情绪模块", "散落情节")
 _EXPECTED_UNITS = ((29, 3, 6), (100, 5, 15), (300, 10, 25))
-"""Up to so many chapters, so many units. Longer books are expected to have 15 to 40."""
-
-
-def span_of(chapters: Sequence[Chapter]) -> str:
-    return chapter_range(chapters[0].number, chapters[-1].number)
-
-
-@dataclass(frozen=True, eq=False)
-class Unit:
-    id: str
-    file: str
-    text: UnitText
-    points: Mapping[Address, bool]
-    """In reading order, each with whether it surely belongs here."""
-    story: Story
-
-    @cached_property
-    def core(self) -> list[Address]:
-        """The sure points. They alone set the unit's range, which one doubtful point far off would distort."""
-        return [address for address, sure in self.points.items() if sure] or list(self.points)
-
-    @property
-    def chapters(self) -> list[Chapter]:
-        """Those in which the unit moves. Where plots interweave, they are fewer than its range holds."""
-        return [self.story.chapters[number] for number in dict.fromkeys(address.chapter for address in self.core)]
-
-    @property
-    def span(self) -> str:
-        return span_of(self.chapters)
-
-    @property
-    def is_woven(self) -> bool:
-        return len(self.chapters) < len(self.story.stretch(self.core))
-
-    @property
-    def chars(self) -> float:
-        return sum(self.story.chars_per_point[address.chapter] for address in self.core)
-
-    @property
-    def confidence(self) -> float:
-        return sum(self.points.values()) / len(self.points)
-
-    @property
-    def phases(self) -> list[str]:
-        """The chapters of the set-up, development, climax and ending. A phase that the unit lacks is empty."""
-        turns = (self.text.development, self.text.climax, self.text.ending)
-        chapters: list[list[int]] = [[], [], [], []]
-        starts = {phase: self.story.rank(turn) for phase, turn in enumerate(turns, 1) if turn}
-        for address in self.core:
-            begun = (phase for phase, start in starts.items() if start <= self.story.rank(address))
-            chapters[max(begun, default=0)].append(address.chapter)
-        return [chapter_range(numbers[0], numbers[-1]) if numbers else "" for numbers in chapters]
+"""Up to so many chapters, so many plots. Longer books are expected to have 15 to 40."""
+_SETTLED = 300
+_GROWTH = 1.15
+"""From so many chapters on, the judgements of a book's manner are made again only when it has grown by this factor."""
 
 
 @dataclass(frozen=True)
@@ -76,12 +35,23 @@ class Plot:
     loops: Mapping[str, Loop]
     triggers: Mapping[str, Trigger]
     information: Sequence[Information]
+    threads: Sequence[Thread] = ()
+    arcs: Sequence[Arc] = ()
+    """Only a long book has them."""
+    reduced: Sequence[Part] = ()
+    """On a long book, the level at which one packet holds the whole plot."""
+    unread: int = 0
+    """Windows whose job was skipped."""
 
     @cached_property
-    def _owners(self) -> Counter[Address]:
-        return Counter(address for unit in self.units for address in unit.points)
+    def _owners(self) -> Mapping[Address, list[Unit]]:
+        owners = defaultdict(list)
+        for unit in self.units:
+            for address in unit.points:
+                owners[address].append(unit)
+        return dict(owners)
 
-    @property
+    @cached_property
     def strays(self) -> list[Address]:
         return [address for address in self.story.points if address not in self._owners]
 
@@ -91,7 +61,7 @@ class Plot:
 
     @property
     def overlap(self) -> float:
-        return sum(count > 1 for count in self._owners.values()) / len(self.story.points)
+        return sum(len(units) > 1 for units in self._owners.values()) / len(self.story.points)
 
     @property
     def covered_chapters(self) -> int:
@@ -103,81 +73,101 @@ class Plot:
 
     @property
     def count_is_usual(self) -> bool:
+        """Of the units, or of a long book's arcs."""
         low, high = self.expected_units
-        return 0.7 * low <= len(self.units) <= 1.3 * high
+        return any(0.7 * low <= len(level) <= 1.3 * high for level in (self.units, self.arcs, self.reduced))
 
     @property
     def nested(self) -> list[tuple[Unit, Unit]]:
         """Pairs in which the first unit holds over half of the second's points."""
-        pairs = permutations((unit for unit in self.units if any(self._owners[a] > 1 for a in unit.points)), 2)
-        return [(a, b) for a, b in pairs if 2 * len(a.points.keys() & b.points.keys()) > len(b.points)]
+        shared = Counter(pair for units in self._owners.values() for pair in permutations(units, 2))
+        return [(outer, inner) for (outer, inner), count in shared.items() if 2 * count > len(inner.points)]
 
-    @property
-    def longest_gap(self) -> Sequence[Chapter]:
-        """The longest run of chapters without a payoff."""
-        chapters, paid = list(self.story.chapters.values()), {loop.point.chapter for loop in self.loops.values()}
-        marks = [-1, *(index for index, chapter in enumerate(chapters) if chapter.number in paid), len(chapters)]
-        return max((chapters[before + 1 : after] for before, after in pairwise(marks)), key=len)
-
-    def climaxes(self, size: str) -> list[int]:
-        return list(dict.fromkeys(loop.point.chapter for loop in self.loops.values() if loop.size == size))
+    @cached_property
+    def settled_basis(self) -> str | None:
+        """A basis that a few more chapters do not change, or None while the book is short."""
+        if len(self.story.entries) < _SETTLED:
+            return None
+        count = int(_GROWTH ** int(log(len(self.story.entries), _GROWTH)))
+        events = (point.gist for _, summary in islice(self.story.entries, count) for point in summary.points)
+        return digest(f"{self.unread} {' '.join(events)}")
 
     def units_at(self, address: Address) -> list[Unit]:
-        return [unit for unit in self.units if address in unit.points]
+        return self._owners.get(address, [])
+
+    def distance(self, thread: Thread) -> int:
+        """The chapters from its planting to its repayment, or to the end if it is still open."""
+        return len(self.story.stretch([thread.planted, thread.repaid or Address(self.story.entries[-1][0].number)])) - 1
 
     def loop_span(self, loop: Loop) -> str:
         return span_of(self.story.stretch([loop.point, *cited(loop.setup, loop.release, loop.reaction)]))
 
-    def unit_lines(self, budget: int, with_ids: bool = False) -> list[str]:
-        lines = (
-            f"{unit.id if with_ids else '-'} {unit.text.title}（{unit.text.type}，{unit.span}）{unit.text.summary}"
-            for unit in self.units
-        )
-        return within(budget, lines)
+    def overview_lines(self) -> list[str]:
+        return within(OVERVIEW, (f"- {part.line}" for part in self.reduced or self.units))
 
     def loop_lines(self, budget: int) -> list[str]:
-        loops = self.loops.values()
-        return within(
-            budget, (f"[{x.point}] {x.size}爽点：{x.release} 铺垫：{x.setup} 反应：{x.reaction}" for x in loops)
-        )
+        """The smaller payoffs are left out before any is shortened."""
+        for sizes in ("小中大", "中大", "大"):
+            loops = (loop for loop in self.loops.values() if loop.size in sizes)
+            lines = [f"[{x.point}] {x.size}爽点：{x.release} 铺垫：{x.setup} 反应：{x.reaction}" for x in loops]
+            if size(lines) <= 2 * budget:
+                break
+        return within(budget, lines)
 
     def trigger_lines(self, budget: int) -> list[str]:
         return within(budget, (f"[{x.point}] {x.emotion}：{x.event}" for x in self.triggers.values()))
 
+    def thread_lines(self, budget: int) -> list[str]:
+        def line(thread: Thread) -> str:
+            return f"- [{thread.planted}]埋，{f'[{thread.repaid}]收' if thread.repaid else '未收'}：{thread.content}"
 
-def _members(draft: UnitDraft, story: Story) -> dict[Address, bool]:
-    spans = [(span, True) for span in draft.points] + [(span, False) for span in draft.doubtful]
-    return {address: sure for span, sure in spans for address in story.between(*span)}
+        return within(budget, map(line, [thread for thread in self.threads if thread.major] or self.threads))
+
+    def point_lines(self, budget: int) -> list[str]:
+        """First the points that the windows singled out. A long book gets only those, in a third of the room."""
+        story = self.story
+        notable = {
+            row.point for rows in (self.information, self.loops.values(), self.triggers.values()) for row in rows
+        }
+        notable |= {a for thread in self.threads if thread.major for a in (thread.planted, thread.repaid) if a}
+        if self.reduced:
+            return story.point_lines(budget // 3, notable)
+        room = budget - size(story.point_lines(budget, notable))
+        return story.point_lines(budget, [*notable, *story.choose(room, story.points.keys() - notable)])
 
 
-def assemble(story: Story, read: Sequence[Window | None], seams: Sequence[Seam | None]) -> Plot:
-    """`seams[i]` lies between windows `i` and `i + 1`. A unit is joined once at most: its text covers two halves."""
-    windows = {index: window for index, window in enumerate(read) if window}
-    drafts: dict[tuple[int, int], tuple[UnitText, dict[Address, bool]]] = {
-        (index, number): (draft, _members(draft, window.story))
-        for index, window in windows.items()
-        for number, draft in enumerate(window.plot.units, 1)
-    }
-    for index, seam in enumerate(seams):
-        for join in seam.joins if seam else ():
-            if left := drafts.get((index, join.left)):
-                drafts[index, join.left] = join.unit, left[1] | drafts.pop((index + 1, join.right))[1]
-    ordered = sorted(drafts.values(), key=lambda draft: min((not sure, story.rank(a)) for a, sure in draft[1].items()))
-    files = file_names((text.title for text, _ in ordered), _INDEX_FILES)
+def _joined(windows: Sequence[Window], seams: Mapping[int, Seam]) -> list[tuple[int, UnitText, Members]]:
+    """`seams` are keyed by the window before them. A unit keeps the index of its first window."""
+    drafts: dict[tuple[int, int], tuple[int, UnitText, Members]] = {}
+    for window in windows:
+        for number, (text, members) in enumerate(zip(window.plot.units, window.members, strict=True), 1):
+            drafts[window.index, number] = window.index, text, members
+        for join in seam.joins if (seam := seams.get(window.index - 1)) else ():
+            index, _, members = drafts.pop((window.index - 1, join.left))
+            drafts[window.index, join.right] = index, join.unit, members | drafts[window.index, join.right][2]
+    return list(drafts.values())
+
+
+def assemble(story: Story, windows: Sequence[Window], seams: Mapping[int, Seam]) -> Plot:
+    drafts = _joined(windows, seams)
+    drafts.sort(key=lambda draft: min((mark != SURE, story.rank(address)) for address, mark in draft[2].items()))
+    files = file_names((text.title for _, text, _ in drafts), _INDEX_FILES)
+    members = adopt_strays(story, [points for *_, points in drafts])
     units = [
-        Unit(f"U{number}", file, text, {a: points[a] for a in sorted(points, key=story.rank)}, story)
-        for number, (file, (text, points)) in enumerate(zip(files, ordered, strict=True), 1)
+        Unit(f"U{number}", file, text, {a: points[a] for a in sorted(points, key=story.rank)}, story, index)
+        for number, (file, (index, text, _), points) in enumerate(zip(files, drafts, members, strict=True), 1)
     ]
 
     def position(item: Loop | Trigger | Information) -> int:
         return story.rank(item.point)
 
-    loops = sorted((loop for window in windows.values() for loop in window.plot.loops), key=position)
-    triggers = sorted((trigger for window in windows.values() for trigger in window.plot.triggers), key=position)
+    beats = [window.beats for window in windows if window.beats]
+    loops = sorted((loop for window in windows for loop in window.plot.loops), key=position)
+    triggers = sorted((trigger for found in beats for trigger in found.triggers), key=position)
     return Plot(
         story,
         units,
         {f"RH-{number:03}": loop for number, loop in enumerate(loops, 1)},
         {f"TR-{number:03}": trigger for number, trigger in enumerate(triggers, 1)},
-        sorted((row for window in windows.values() for row in window.plot.information), key=position),
+        sorted((row for found in beats for row in found.information), key=position),
     )

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from chaiwen.library.book import Book
+from chaiwen.stages.beats import Thread
 from chaiwen.stages.cast import Person
 from chaiwen.stages.forms import Cited, Form, Name, Text, form_job
 from chaiwen.stages.framework import framework_lines
@@ -18,11 +19,12 @@ from chaiwen.stages.packets import within
 from chaiwen.stages.pages import Page, page
 from chaiwen.stages.profiles import Profile
 from chaiwen.stages.setting import Setting
-from chaiwen.stages.story import Story
+from chaiwen.stages.story import Story, readable, with_text
 from chaiwen.stages.structure import Structure
-from chaiwen.stages.summary.model import TECHNIQUES
 
 REPORT = "拆文报告.md"
+_TECHNIQUES_SHOWN = 3
+_THREADS_SHOWN = 3
 TechniqueKind = Literal["一笔两用", "延迟揭示", "视角欺骗", "对比锚点", "行为循环", "身体反应替代心理描写", "跨章回扣"]
 
 
@@ -68,8 +70,9 @@ def report_job(found: Findings) -> Job[Report]:
     if structure:
         sections |= {
             "全书框架": framework_lines(structure.framework),
-            "剧情单元": structure.plot.unit_lines(16_000),
-            "节奏": within(4_000, structure.rhythm.lines("curve", "threads", "gaps")) if structure.rhythm else [],
+            "剧情": structure.plot.overview_lines(),
+            "伏笔": structure.plot.thread_lines(1_500),
+            "节奏": within(2_500, structure.rhythm.lines("curve", "renewal", "gaps")) if structure.rhythm else [],
             "情绪": within(2_500, structure.emotion.lines("needs", "tropes")) if structure.emotion else [],
         }
     inherited = (f"> {line}" for text in found.inherited.values() for line in text.splitlines() if line)
@@ -78,9 +81,16 @@ def report_job(found: Findings) -> Job[Report]:
         "金手指": within(1_000, found.setting.lines("edge")) if found.setting else [],
         "人物": within(3_000, (f"{person.line}{p.arc} {p.craft}" for person, p in found.profiles.items())),
         "各章写法": within(4_000, (f"[{c.number}] {s.formula.technique}" for c, s in story.entries)),
-        "情节点": story.point_lines(23_000),
+        "情节点": (structure.plot if structure else story).point_lines(21_000),
     }
     return form_job("report", "5", "拆文报告", Report, sections, story.points)
+
+
+def _longest_threads(structure: Structure | None) -> list[Thread]:
+    if structure is None:
+        return []
+    repaid = (thread for thread in structure.threads if thread.repaid)
+    return sorted(repaid, key=lambda thread: (not thread.major, -structure.plot.distance(thread)))[:_THREADS_SHOWN]
 
 
 def report_pages(found: Findings, report: Report | None, failures: Sequence[Failure]) -> dict[str, Page]:
@@ -90,7 +100,8 @@ def report_pages(found: Findings, report: Report | None, failures: Sequence[Fail
     for chapter, summary in found.story.entries:
         for row in summary.expansions:
             uses[row.technique].append((chapter, row))
-    commonest = sorted(uses.items(), key=lambda item: -len(item[1]))[: len(TECHNIQUES)]
+    commonest = sorted(uses.items(), key=lambda item: -len(item[1]))[:_TECHNIQUES_SHOWN]
     usage = [(technique, len(rows), rows[len(rows) // 2]) for technique, rows in commonest]
     values = {"report": report, "failures": failures, "usage": usage, "kinds": get_args(TechniqueKind)}
+    values |= {"threads": _longest_threads(found.structure), "partial": readable(found.book) != with_text(found.book)}
     return {REPORT: page("report", **vars(found), **values)}

@@ -1,22 +1,18 @@
-"""Stage 3: the book's pacing as a whole, its foreshadowing, and when the reader learns what."""
+"""Stage 3: the book's pacing as a whole, how it stays fresh, and when the reader learns what."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
-from chaiwen.stages.forms import Cited, Form, PointId, Text, form_job
+from chaiwen.stages.beats import Thread
+from chaiwen.stages.forms import Cited, Form, Name, PointId, Text, form_job
 from chaiwen.stages.framework import Framework, framework_lines
 from chaiwen.stages.job import Job
-from chaiwen.stages.plot import Plot, span_of
-
-
-class Thread(Form):
-    content: Text
-    planted: PointId
-    planting: Text
-    repaid: PointId | None = None
-    effect: Text
+from chaiwen.stages.pacing import Pacing
+from chaiwen.stages.plot import Plot
 
 
 class Disclosure(Form):
@@ -34,13 +30,23 @@ class Event(Form):
     function: Literal["悬念", "误导", "反转", "共情", "期待"]
 
 
+class Repeat(Form):
+    name: Name
+    skeleton: Text
+    rounds: Annotated[list[Cited], Field(min_length=1)]
+    fatigue: Text
+
+
 class Rhythm(Form):
     curve: Cited
     escalation: Cited
     small_cycle: Text
     medium_cycle: Text
     large_cycle: Text
-    threads: list[Thread]
+    repeats: list[Repeat] = []
+    renewal: Text | None = None
+    threads: SkipJsonSchema[list[Thread]] = []
+    """Stored answers of release 0.1 hold the foreshadowing here."""
     events: Annotated[list[Event], Field(min_length=1, max_length=15)]
     shape: Text
     gaps: Text
@@ -48,18 +54,17 @@ class Rhythm(Form):
 
 
 def rhythm_job(framework: Framework | None, plot: Plot) -> Job[Rhythm]:
-    story = plot.story
-
-    def check(rhythm: Rhythm) -> Iterator[str]:
-        for thread in rhythm.threads:
-            if thread.repaid and story.rank(thread.repaid) <= story.rank(thread.planted):
-                yield f"伏笔「{thread.content[:15]}」的回收 {thread.repaid} 不在埋设 {thread.planted} 之后"
+    def review(rhythm: Rhythm) -> Iterator[str]:
+        paths = Counter(frozenset(step.point for step in event.path) for event in rhythm.events if event.path[1:])
+        if any(count > 1 for count in paths.values()):
+            yield "有两件事的 path 完全相同：同一件事只登记一次"
 
     sections = {
         "全书框架": framework_lines(framework),
-        "剧情单元": plot.unit_lines(14_000),
-        "爽点": plot.loop_lines(6_000),
-        "最长的无爽点区间": [f"- {span_of(plot.longest_gap)}"] if plot.longest_gap else [],
-        "情节点": story.point_lines(34_000),
+        "剧情": plot.overview_lines(),
+        "爽点": plot.loop_lines(5_000),
+        "程序的统计": Pacing(plot).lines(),
+        "伏笔": plot.thread_lines(4_000),
+        "情节点": plot.point_lines(30_000),
     }
-    return form_job("rhythm", "3", "节奏", Rhythm, sections, story.points, check)
+    return form_job("rhythm", "3", "节奏", Rhythm, sections, plot.story.points, basis=plot.settled_basis, review=review)

@@ -16,13 +16,19 @@ def _turning(point: Point) -> bool:
     return point.kind in ("转折点", "解决", "信息揭示", "铺垫")
 
 
-def readable(book: Book) -> list[Chapter]:
+def with_text(book: Book) -> list[Chapter]:
     """A heading with no text under it has nothing to analyse."""
     return [chapter for chapter in book.chapters if chapter.chars]
 
 
+def readable(book: Book) -> list[Chapter]:
+    """The chapters to analyse: all, unless the author chose a range."""
+    first, last = book.scope
+    return [chapter for chapter in with_text(book) if first <= chapter.number <= last]
+
+
 def golden(book: Book) -> list[Chapter]:
-    return ([chapter for chapter in readable(book) if chapter.kind == "chapter"] or readable(book))[:3]
+    return ([chapter for chapter in with_text(book) if chapter.kind == "chapter"] or with_text(book))[:3]
 
 
 def point_line(address: Address, point: Point) -> str:
@@ -47,9 +53,16 @@ class Story:
         return {chapter.number: chapter.chars / len(summary.points) for chapter, summary in self.entries}
 
     @cached_property
+    def _positions(self) -> dict[int, int]:
+        return {number: position for position, number in enumerate(self.chapters)}
+
+    @cached_property
+    def _order(self) -> list[Address]:
+        return [Address(c.number, n) for c, s in self.entries for n in (0, *(p.number for p in s.points))]
+
+    @cached_property
     def _ranks(self) -> dict[Address, int]:
-        addresses = (Address(c.number, n) for c, s in self.entries for n in (0, *(p.number for p in s.points)))
-        return {address: rank for rank, address in enumerate(addresses)}
+        return {address: rank for rank, address in enumerate(self._order)}
 
     def rank(self, address: Address) -> int:
         """Where an address stands in reading order, which chapter numbers need not follow."""
@@ -57,14 +70,13 @@ class Story:
 
     def between(self, first: Address, last: Address) -> list[Address]:
         """The points from one address to another. A chapter's address stands for all of its points."""
-        low, high = self.rank(first), self.rank(last)
-        return [a for a in self.points if low <= self.rank(a) and (self.rank(a) <= high or Address(a.chapter) == last)]
+        end = self.rank(last) + (0 if last.point else len(self.entries[self._positions[last.chapter]][1].points))
+        return [address for address in self._order[self.rank(first) : end + 1] if address.point]
 
     def stretch(self, addresses: Iterable[Address]) -> list[Chapter]:
         """The chapters from the earliest address to the latest."""
-        ordered, numbers = sorted(addresses, key=self.rank), list(self.chapters)
-        first, last = numbers.index(ordered[0].chapter), numbers.index(ordered[-1].chapter)
-        return [self.chapters[number] for number in numbers[first : last + 1]]
+        positions = [self._positions[address.chapter] for address in addresses]
+        return [chapter for chapter, _ in self.entries[min(positions) : max(positions) + 1]]
 
     def synopsis_lines(self, budget: int) -> list[str]:
         return within(budget, (f"[{c.number}] {c.title}：{s.synopsis}" for c, s in self.entries))

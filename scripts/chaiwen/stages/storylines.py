@@ -1,5 +1,6 @@
 """Stage 3: plot units gathered into storylines."""
 
+import re
 from collections.abc import Iterator
 from typing import Annotated, Literal
 
@@ -8,6 +9,8 @@ from pydantic import Field
 from chaiwen.stages.forms import Cited, Form, Name, Text, Title, form_job
 from chaiwen.stages.framework import Framework, framework_lines
 from chaiwen.stages.job import Job
+from chaiwen.stages.packets import within
+from chaiwen.stages.parts import Unit
 from chaiwen.stages.plot import Plot
 
 
@@ -34,15 +37,26 @@ class Storylines(Form):
     doubts: list[Doubt]
 
 
+def units_named(plot: Plot, name: str) -> list[Unit]:
+    """Those that `U3` or `U3-U9` means. Empty if there are no such units."""
+    found = re.fullmatch(r"U(\d{1,5})(?:\s*-\s*U?(\d{1,5}))?", name)
+    first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+    return list(plot.units[first - 1 : last]) if 1 <= first <= last <= len(plot.units) else []
+
+
 def storylines_job(framework: Framework | None, plot: Plot) -> Job[Storylines]:
     def check(answer: Storylines) -> Iterator[str]:
         named = [unit for line in answer.storylines for unit in line.units] + [doubt.unit for doubt in answer.doubts]
-        known = {unit.id for unit in plot.units}
-        yield from (f"没有编号为「{unit}」的剧情单元" for unit in named if unit not in known)
+        yield from (f"没有编号为「{name}」的剧情单元" for name in named if not units_named(plot, name))
+
+    def line(unit: Unit) -> str:
+        return f"{unit.id} {f'{unit.text.title}（{unit.text.type}，{unit.span}）' if plot.reduced else unit.line}"
 
     sections = {
         "全书框架": framework_lines(framework),
-        "剧情单元": plot.unit_lines(40_000, with_ids=True),
-        "情节点": plot.story.point_lines(14_000),
+        "大剧情": plot.overview_lines() if plot.reduced else [],
+        "剧情单元": within(32_000, map(line, plot.units)),
+        "伏笔": plot.thread_lines(2_000),
+        "情节点": plot.point_lines(12_000),
     }
     return form_job("storylines", "3", "故事线", Storylines, sections, plot.story.points, check)

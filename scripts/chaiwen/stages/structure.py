@@ -1,24 +1,28 @@
 """Stage 3's results side by side: the cross-references between them, and the files of `剧情/`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from chaiwen.evidence.address import Address, cited, cited_spans
 from chaiwen.library.book import Book
+from chaiwen.stages.beats import MOST_OVERLAP, Thread
+from chaiwen.stages.cast import Person
 from chaiwen.stages.emotion import Emotion
 from chaiwen.stages.framework import Framework
+from chaiwen.stages.freshness import phases, repeated_tags
+from chaiwen.stages.pacing import Pacing
 from chaiwen.stages.pages import Page, page
-from chaiwen.stages.plot import Plot, Unit
+from chaiwen.stages.parts import Unit
+from chaiwen.stages.plot import Plot
 from chaiwen.stages.rhythm import Rhythm
-from chaiwen.stages.storylines import Storylines
+from chaiwen.stages.storylines import Storylines, units_named
+from chaiwen.stages.strays import FEW, LEAST_COVERAGE, clusters
 
 VIEWS = {"storylines": "剧情/故事线.md", "rhythm": "剧情/节奏.md", "emotion": "剧情/情绪模块.md"}
 """By job, the file that it makes. Its field of `Structure` and its template have the job's name."""
 LEAST_CONFIDENCE = 0.85
-LEAST_COVERAGE = 0.85
 REVIEW_COVERAGE = 0.95
-MOST_OVERLAP = 0.35
 
 
 @dataclass(frozen=True)
@@ -38,9 +42,17 @@ class Structure:
     rhythm: Rhythm | None
     emotion: Emotion | None
 
-    def units(self, ids: Iterable[str]) -> list[Unit]:
-        wanted = set(ids)
-        return [unit for unit in self.plot.units if unit.id in wanted]
+    @cached_property
+    def pacing(self) -> Pacing:
+        return Pacing(self.plot)
+
+    @property
+    def threads(self) -> Sequence[Thread]:
+        return self.plot.threads or (self.rhythm.threads if self.rhythm else ())
+
+    def units(self, names: Iterable[str]) -> list[Unit]:
+        wanted = {unit for name in names for unit in units_named(self.plot, name)}
+        return [unit for unit in self.plot.units if unit in wanted]
 
     @cached_property
     def _module_points(self) -> dict[str, set[Address]]:
@@ -80,9 +92,12 @@ class Structure:
         ]
 
 
-def structure_pages(book: Book, structure: Structure) -> dict[str, Page]:
-    indexes = {"剧情/README.md": "plot_index", "剧情/散落情节.md": "strays"}
+def structure_pages(book: Book, structure: Structure, cast: Sequence[Person]) -> dict[str, Page]:
+    plot = structure.plot
+    indexes = {"剧情/README.md": "plot_index", "伏笔.md": "threads"}
     indexes |= {name: view for view, name in VIEWS.items() if getattr(structure, view)}
-    shared = {"book": book, "structure": structure, "plot": structure.plot, "least_confidence": LEAST_CONFIDENCE}
+    shared = {"book": book, "structure": structure, "plot": plot, "least_confidence": LEAST_CONFIDENCE}
     pages = {name: page(template, **shared) for name, template in indexes.items()}
-    return pages | {f"剧情/{unit.file}": page("unit", unit=unit, **shared) for unit in structure.plot.units}
+    pages["剧情/散落情节.md"] = page("strays", few=FEW, clusters=clusters(plot.story, plot.strays), **shared)
+    pages["新鲜感.md"] = page("freshness", phases=phases(plot, cast), tags=repeated_tags(plot), **shared)
+    return pages | {f"剧情/{unit.file}": page("unit", unit=unit, **shared) for unit in plot.units}

@@ -57,6 +57,7 @@ def accept_summary(answer: str, paragraphs: Sequence[Paragraph], parts: int = 1)
 def summary_jobs(book: Book, chapter: Chapter) -> list[Job[Summary]]:
     parts = parts_of(book.paragraphs(chapter))
     low, high = (max(1, count // len(parts)) for count in wanted_points(chapter.chars))
+    high = min(high, low + 2)  # A model takes the top of any range, and the format's lower density is enough.
     jobs = []
     for index, part in enumerate(parts, 1):
         job_id, label = f"summary-{chapter.number}", f"第{chapter.number}章"

@@ -9,6 +9,7 @@ TECHNIQUES = ("铺垫后置", "反应层放大", "信息差", "对比锚点", "�
 EFFECTS = ("好奇", "期待", "压抑", "爽", "心疼", "紧张", "甜", "热血", "其他")
 IMPORTANCE = ("major", "supporting", "minor")
 PACES = ("慢铺垫", "快冲突", "爽点爆发", "悬念留白")
+HOOKS = ("危机", "悬念", "反转", "期待", "抉择", "情绪", "平收")
 
 NOTHING = "无"
 FEWEST_POINTS = 10
