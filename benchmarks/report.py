@@ -29,6 +29,7 @@ from chaiwen.library.book import open_book  # noqa: E402
 from chaiwen.report.writing import PAGE, write_report  # noqa: E402
 from making import PEOPLE, analyse, chapter_text, shelve  # noqa: E402
 from standin.answers import answer  # noqa: E402
+from standin.reading import listed, section  # noqa: E402
 
 CAST = [surname + given for given in ("青石", "小满", "半仙", "听澜", "守拙", "照野") for surname in "邝蔺訾郗禚逄仉阚"]
 VIEWS = ("pace", "cast", "threads", "modules", "doc/剧情%2F节奏.md", "chapter/2", "search?q=山水", "?at=3.5")
@@ -49,21 +50,39 @@ def serial(chapters: int) -> str:
     return "".join(parts)
 
 
-def as_dense_as_a_model(request: Request) -> str | None:
-    """Tones that rise and fall, and a plot unit every six chapters or so with a payoff every other chapter."""
-    rng, kind = random.Random(request.job_id), request.job_id.partition("-")[0]
+def as_dense_as_a_model(request: Request) -> str:
+    """The stand-in gives one of everything. A model finds a payoff, a trigger and a thread every few chapters."""
+    rng, kind, text = random.Random(request.job_id), request.job_id.partition("-")[0], answer(request.packet)
     if kind == "summary":
         lift = math.sin(int(request.job_id.split("-")[1]) / 17) + 1.2
-        tones = iter(rng.choices(("爽", "轻松", "紧张", "压抑"), (lift, lift, 2, 2.3 - lift), k=99))
-        return re.sub(r"(?<=\|悬念\|)\w+", lambda _: next(tones), answer(request.packet))
-    if kind != "plot":
-        return None
-    plot, points = json.loads(answer(request.packet)), re.findall(r"^\[(\d+\.\d+)\]", request.packet, re.MULTILINE)
-    for name in ("loops", "triggers", "information"):
-        plot[name] = [plot[name][0] | {"point": point} for point in rng.sample(points, len(points) // 40 + 1)]
-    for loop in plot["loops"]:
-        loop["size"] = rng.choice("小小小小小中中大")
-    return json.dumps(plot, ensure_ascii=False)
+        return re.sub(r"(?<=\|\w悬)\w(?=\w\|)", lambda _: rng.choices("爽轻紧压", (lift, lift, 2, 2.3 - lift))[0], text)
+    filled, points = json.loads(text), re.findall(r"^\[(\d+\.\d+)\]", request.packet, re.MULTILINE)
+
+    def several(name: str, count: int, change: Callable[[int], dict[str, object]]) -> None:
+        filled[name] = [filled[name][0] | change(rng.randrange(len(points) - 1)) for _ in range(count)]
+
+    if kind == "plot":
+        several("loops", 10, lambda at: {"point": points[at], "size": rng.choice("小小小小小中中大")})
+        for unit in filled["units"]:
+            unit |= {"type": rng.choice(("主线", "成长", "战斗", "悬疑", "日常")), "open": rng.random() < 0.3}
+    elif kind == "beats":
+        several("triggers", 8, lambda at: {"point": points[at]})
+        several("information", 8, lambda at: {"point": points[at]})
+        several(
+            "threads", 6, lambda at: {"planted": points[at], "repaid": rng.choice([None, rng.choice(points[at + 1 :])])}
+        )
+    elif kind == "threads":
+        earlier = len(re.findall(r"^\d+号", section(request.packet, "前文未回收的伏笔"), re.MULTILINE))
+        several("echoes", 3, lambda at: {"thread": max(1, earlier - int(rng.expovariate(0.1))), "repaid": points[at]})
+    elif kind == "relations":
+        people = listed(request.packet, "人物")
+        pairs = (rng.sample([people[0], *rng.sample(people[1:], 2)], 2) for _ in range(60))
+        several(
+            "relations",
+            60,
+            lambda at: dict(zip(("subject", "object", "point"), (*next(pairs), points[at]), strict=True)),
+        )
+    return json.dumps(filled, ensure_ascii=False)
 
 
 def seconds(action: Callable[[], object]) -> str:
@@ -81,6 +100,7 @@ def main(chapters: int, folder: Path) -> None:
         path.write_text(serial(chapters), encoding="utf-8")
     book = shelve(path)
     analysis = analyse(book, as_dense_as_a_model)[1].analysis
+    assert not analysis.failures, analysis.failures[:3]
     print(f"{sum(chapter.chars for chapter in book.chapters):,} characters, {len(analysis.story.points):,} points")
     print("walk:", seconds(lambda: work(open_book(book.root), Orders(writes=False))))
     print("page:", seconds(lambda: write_report(analysis)), f"{(book.root / PAGE).stat().st_size / 1e6:.0f} MB")

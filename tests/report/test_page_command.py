@@ -1,5 +1,7 @@
 """`report`, and what its page for sharing leaves out."""
 
+import re
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -20,7 +22,7 @@ def runs(text, length=LONGEST_RUN + 1):
 
 
 def test_the_shared_page_has_none_of_the_novel_and_leaves_the_rest_alone(tmp_path, chaiwen):
-    book = example(tmp_path).book
+    book = (analysis := example(tmp_path)).book
     before, novel = readable_files(book.root), runs(book.whole_text)
     assert chaiwen("report", book.root)[0] == 0
     full = (book.root / PAGE).read_bytes()
@@ -29,9 +31,10 @@ def test_the_shared_page_has_none_of_the_novel_and_leaves_the_rest_alone(tmp_pat
     assert (status, SHARED_PAGE in said) == (0, True)
     shared = (book.root / SHARED_PAGE).read_text("utf-8")
     assert runs(shared.replace("\\n", "")) & novel == set()
-    assert "你早上漱口没有" in full.decode()
-    assert "你早上漱口没有" not in shared
-    assert "丢掉的味道" in shared
+    quotes = {quote for text in before.values() for quote in re.findall(r"「\w{4,}」", text)}
+    assert len(quotes) > 20
+    assert [quote for quote in quotes if quote in shared] == []
+    assert analysis.report.findings[0].title in shared
     assert ((book.root / PAGE).read_bytes(), readable_files(book.root)) == (full, before)
 
 
@@ -41,7 +44,7 @@ def test_the_shared_page_has_none_of_the_novel_and_leaves_the_rest_alone(tmp_pat
         ("开头写他把灯笼挂在船头回身说道，很稳", f"开头写{GAP}，很稳"),
         ("一句「今夜不开船了」收住", f"一句「{GAP}」收住"),
         ("一句“今夜不开船啦，客官”收住", f"一句“{GAP}”收住"),
-        ("「灯笼」是道具，「先抑后扬再收住」是写法", "「灯笼」是道具，「先抑后扬再收住」是写法"),
+        ("「灯笼」是道具，「他说「不开了」就走」", f"「灯笼」是道具，「{GAP}」"),
         ("片段\n```\n改写过的片段\n```\n完", f"片段\n{GAP}\n完"),
         ("> 好。\n> 走吧。\n> 河上起了雾，对岸的人家", f"> {GAP}\n> {GAP}\n> {GAP}"),
         ("| 河上起了雾，对岸的人家一盏一盏 | 景 |", f"| {GAP} | 景 |"),

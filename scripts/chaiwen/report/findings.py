@@ -6,12 +6,16 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any
 
-from chaiwen.evidence.address import spell_out, without_citations
+from chaiwen.evidence.address import Address, spell_out, without_citations
 from chaiwen.library.book import Chapter
 from chaiwen.stages.analysis import Analysis
+from chaiwen.stages.beats import Thread
 from chaiwen.stages.cast import merge_cast
+from chaiwen.stages.pacing import UNNAMED, hook_type
+from chaiwen.stages.parts import Unit
+from chaiwen.stages.story import Story
 from chaiwen.stages.structure import Structure
-from chaiwen.stages.summary.model import Summary
+from chaiwen.stages.summary.model import HOOKS, Summary
 
 Record = dict[str, Any]
 
@@ -35,36 +39,42 @@ def _stretch(title: str, chapters: Sequence[Chapter]) -> Record:
     return {"title": title, "first": chapters[0].number, "last": chapters[-1].number}
 
 
+def _unit(unit: Unit) -> Record:
+    about = {"file": f"剧情/{unit.file}", "type": unit.text.type, "chapters": [c.number for c in unit.chapters]}
+    return _stretch(unit.text.title, unit.chapters) | about
+
+
+def _thread(thread: Thread) -> Record:
+    return {
+        "text": without_citations(thread.content),
+        "major": thread.major,
+        "planted": str(thread.planted),
+        "recalled": list(map(str, thread.recalled)),
+        "repaid": thread.repaid and str(thread.repaid),
+    }
+
+
 def _plot(structure: Structure | None) -> Record:
     if structure is None:
-        return {name: [] for name in ("arcs", "units", "payoffs", "triggers", "threads", "hooks", "dry")} | {
-            "quality": []
-        }
+        return dict.fromkeys(("arcs", "units", "payoffs", "triggers", "threads", "dry", "quality"), ())
     plot = structure.plot
     return {
-        "arcs": [],
-        "units": [
-            _stretch(unit.text.title, chapters := unit.chapters)
-            | {"file": f"剧情/{unit.file}", "type": unit.text.type, "chapters": [c.number for c in chapters]}
-            for unit in plot.units
-        ],
+        "arcs": [_stretch(x.text.title, x.chapters) | {"text": spell_out(x.text.summary)} for x in plot.arcs],
+        "units": list(map(_unit, plot.units)),
         "payoffs": [{"at": str(x.point), "size": x.size, "text": spell_out(x.release)} for x in plot.loops.values()],
         "triggers": [
             {"at": str(x.point), "text": spell_out(f"{x.emotion}：{x.event}")} for x in plot.triggers.values()
         ],
-        "threads": [
-            {
-                "text": without_citations(x.content),
-                "planted": str(x.planted),
-                "recalled": [],
-                "repaid": x.repaid and str(x.repaid),
-            }
-            for x in (structure.rhythm.threads if structure.rhythm else ())
-        ],
-        "hooks": [],
-        "dry": [_stretch("", plot.longest_gap)] if plot.longest_gap else [],
+        "threads": list(map(_thread, structure.threads)),
+        "dry": [_stretch("", stretch.chapters) for stretch in structure.pacing.dry],
         "quality": list(map(asdict, structure.quality)),
     }
+
+
+def _hooks(story: Story) -> list[Record]:
+    """A chapter's hook is at its last point."""
+    ends = ((Address(chapter.number, s.points[-1].number), hook_type(s)) for chapter, s in story.entries)
+    return [{"at": str(address), "text": hook} for address, hook in ends if hook != UNNAMED]
 
 
 def _people(analysis: Analysis) -> Record:
@@ -94,6 +104,8 @@ def findings(analysis: Analysis) -> Record:
         "chapters": [_chapter(chapter, summaries.get(chapter)) for chapter in book.chapters],
         "volumes": [_stretch(name, list(run)) for name, run in volumes if name],
         "moods": MOODS,
+        "hookTypes": HOOKS,
+        "hooks": _hooks(analysis.story),
         "warnings": book.warnings,
         "failures": list(map(asdict, analysis.failures)),
         **_plot(analysis.structure),

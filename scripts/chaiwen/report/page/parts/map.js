@@ -1,7 +1,7 @@
 // The map of the book: volumes, arcs, plot units and chapters, one row under the other.
 "use strict";
 
-const MAP = { row: 30, chapters: 92, mostLanes: 6, left: 34 };
+const MAP = { row: 30, chapters: 92, mostLanes: 6, left: book.arcs.length ? 44 : 34 };
 const unitTypes = [...new Set(book.units.map((unit) => unit.type))];
 const unitTint = (unit) => `series-${(unitTypes.indexOf(unit.type) % 7) + 1}`;
 const zoomLink = ({ first, last }) => link("", "", { from: first, to: last });
@@ -22,7 +22,7 @@ function lanesOf(units) {
 const mapRows = (range) =>
   [
     ["卷", book.volumes.filter(range.meets)],
-    ["篇章", book.arcs.filter(range.meets)],
+    ["大剧情", book.arcs.filter(range.meets)],
     ...lanesOf(book.units.filter(range.meets)).map((lane, index) => [index ? "" : "剧情", lane]),
   ].filter(([, items]) => items.length);
 
@@ -63,7 +63,7 @@ function chapterShape(range, grid, chapter, top, tints, highest) {
   ];
 }
 
-function mapOption(range) {
+function mapOption(range, width) {
   const rows = mapRows(range);
   const top = rows.length * MAP.row + 4;
   const tints = Object.fromEntries(["warm", "cool", "muted", "wash"].map((name) => [name, colour(name)]));
@@ -79,7 +79,7 @@ function mapOption(range) {
   const names = [...rows.map(([name], row) => [name, row * MAP.row + 13]), ["章", top + 33]];
   return {
     grid: { left: MAP.left, right: 4, top: 0, bottom: 22, outerBoundsMode: "none" },
-    xAxis: range.axis({ axisLine: { show: false } }),
+    xAxis: range.axis(width, { axisLine: { show: false } }),
     yAxis: { show: false },
     tooltip: {},
     series: [
@@ -96,4 +96,4 @@ function mapOption(range) {
 
 const bookMap = (range) =>
   range.chart("全书地图，同样的内容在下面的列表里", () => mapRows(range).length * MAP.row + MAP.chapters,
-    () => mapOption(range), { click: ({ data }) => (location.hash = data.href) });
+    (width) => mapOption(range, width), { click: ({ data }) => (location.hash = data.href) });

@@ -38,7 +38,14 @@ function chapterWindow(query) {
     },
     /** The left edge of the chapter at a position, within a custom series' grid. */
     x: (grid, position) => grid.x + ((position - range.from) / range.chapters.length) * grid.width,
-    axis: (more) => ({ type: "category", data: range.chapters.map((chapter) => chapter.number), ...more }),
+    /** Labelled at round numbers. Each of its categories holds `size` chapters. */
+    axis(width, more = {}, size = 1) {
+      const step = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((n) => (n * width) / range.chapters.length > 50) ?? 1000;
+      const data = range.chapters.filter((_, index) => index % size === 0).map((chapter) => chapter.number);
+      const round = (number) => Math.ceil(number / step) * step;
+      const axisLabel = { interval: (_, number) => round(number) - number < size, formatter: round };
+      return { type: "category", data, axisLabel, ...more };
+    },
   };
   range.place(positionOf(query.get("from")) ?? 0, positionOf(query.get("to")) ?? LAST);
   return range;

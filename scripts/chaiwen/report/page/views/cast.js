@@ -12,20 +12,20 @@ const aboutPerson = (person) =>
     `出场 ${count(new Set(person.points.map(positionOf)).size)} 章`,
   ]).join(" · ");
 
-/** The busiest people of the range, in the order in which they come on. */
+/** The busiest people of the range, in the order in which they have their day. */
 function onStage(range, people) {
+  const middle = ({ points }) => points[points.length >> 1];
   return people
     .map((person) => ({ person, points: person.points.filter(range.has) }))
     .filter(({ points }) => points.length)
     .sort((a, b) => b.points.length - a.points.length)
     .slice(0, MOST_ON_STAGE)
-    .sort((a, b) => (b.person.tier === "主角") - (a.person.tier === "主角") || byReadingOrder(a.points[0], b.points[0]));
+    .sort((a, b) => (b.person.tier === "主角") - (a.person.tier === "主角") || byReadingOrder(middle(a), middle(b)));
 }
 
 function stageOption(range, people, width) {
   const rows = onStage(range, people);
   const size = Math.ceil(range.chapters.length / (width / 9));
-  const columns = range.chapters.filter((_, index) => index % size === 0);
   const cells = rows.flatMap(({ person, points }, row) => {
     const bins = new Map();
     for (const at of points) {
@@ -38,11 +38,11 @@ function stageOption(range, people, width) {
   const tints = new Map(rows.map(({ person }) => [person, colour(tierTint(person))]));
   const about = ({ data: { person, value: [column, , times] } }) => {
     const last = range.chapters[Math.min((column + 1) * size, range.chapters.length) - 1].number;
-    return tip(person.name, `${chapterRange({ first: columns[column].number, last })}，${times} 个情节点`);
+    return tip(person.name, `${chapterRange({ first: range.chapters[column * size].number, last })}，${times} 个情节点`);
   };
   return {
     grid: { left: 74, right: 12, top: 0, bottom: 24, outerBoundsMode: "none" },
-    xAxis: { type: "category", data: columns.map((chapter) => chapter.number), splitArea: { show: false } },
+    xAxis: range.axis(width, {}, size),
     yAxis: {
       type: "category", inverse: true, triggerEvent: true, data: rows.map(({ person }) => person.name),
       axisLine: { show: false }, axisLabel: { color: colour("ink"), interval: 0, width: 66, overflow: "truncate" },

@@ -42,15 +42,18 @@ function hundreds(range) {
 function contents(range) {
   const entry = (href, item, ...before) =>
     h("li", h("a", { href }, before, h("span", item.title), h("small", item.type && `${item.type} · `, chapterRange(item))));
+  const arc = book.arcs.find(({ first, last }) => positionOf(first) === range.from && positionOf(last) === range.to);
+  const about = arc && h("p.about", h("b", arc.title), "　", withCitations(arc.text));
   const inside = (item) => range.has(item.first) && range.has(item.last);
   const smaller = (item) => positionOf(item.last) - positionOf(item.first) < range.to - range.from;
   if (range.chapters.length > MOST_LISTED) {
     const levels = [book.volumes, book.arcs].map((level) => level.filter(range.meets));
     const parts = levels.find((level) => level.length > 1 && level.every(smaller) && level.some(inside));
-    return h("ul.entries", (parts ?? hundreds(range)).map((part) => entry(zoomLink(part), part)));
+    return [about, h("ul.entries", (parts ?? hundreds(range)).map((part) => entry(zoomLink(part), part)))];
   }
   const dot = (unit) => h("i", { style: `background:var(--${unitTint(unit)})` });
   return [
+    about,
     h("ul.entries", book.units.filter(range.meets).map((unit) => entry(link("doc", unit.file), unit, dot(unit)))),
     chapterList(range.chapters),
   ];

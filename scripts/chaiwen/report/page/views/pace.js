@@ -6,8 +6,9 @@ const BEATS = [
   { name: "爽点", items: book.payoffs, symbol: "circle", tint: "series-1" },
   { name: "升级", items: book.upgrades, symbol: "triangle", tint: "series-3" },
   { name: "触动", items: book.triggers, symbol: "diamond", tint: "series-5" },
-  { name: "钩子", items: book.hooks, symbol: "rect", tint: "series-4" },
+  { name: "钩子", items: book.hooks, symbol: "roundRect" },
 ].filter((kind) => kind.items.length);
+const hookTint = (type) => `series-${(book.hookTypes.indexOf(type) % 7) + 1}`;
 const PACE = { beat: 26, panel: 104, gap: 34, left: 48 };
 
 /** Over many chapters, each value becomes the mean of its neighbours. */
@@ -19,19 +20,24 @@ function smoothed(range, value, reach) {
   });
 }
 
+/** Where marks would run together, they become thin strokes. */
 function beatSeries(range, width) {
-  const band = width / range.chapters.length;
-  return BEATS.map(({ name, items, symbol, tint }) => ({
-    type: "scatter",
-    symbol,
-    itemStyle: { color: colour(tint), opacity: band < 3 ? 0.55 : 0.85 },
-    data: items.filter((item) => range.has(item.at)).map((item) => {
+  const tints = new Map(palette().map((value, index) => [`series-${index + 1}`, value]));
+  return BEATS.map(({ name, items, symbol, tint }) => {
+    const shown = items.filter((item) => range.has(item.at));
+    const room = width / shown.length;
+    const mark = (item) => {
       const size = PAYOFF_SIZES[item.size] ?? 9;
-      const crowded = band < 3 && items.length > width / 8;
-      const symbolSize = crowded ? [item.size === "大" ? 3 : 1, size * 1.2] : band < 8 ? size * 0.7 : size;
-      return { value: [positionOf(item.at) - range.from, name], at: item.at, symbolSize, ...(crowded && { symbol: "rect" }) };
-    }),
-  }));
+      const thickness = item.size === "大" ? Math.max(2, room * 0.6) : Math.max(0.7, room * 0.45);
+      return {
+        value: [positionOf(item.at) - range.from, name],
+        at: item.at,
+        symbolSize: room < 14 ? [thickness, size * 1.2] : size,
+        itemStyle: { color: tints.get(tint ?? hookTint(item.text)), opacity: 0.85 },
+      };
+    };
+    return { type: "scatter", symbol: room < 14 ? "rect" : symbol, data: shown.map(mark) };
+  });
 }
 
 function paceTip(chapter) {
@@ -79,7 +85,7 @@ function paceOption(range, width) {
       ...panels.map((_, n) => ({ ...frame, top: top + PACE.gap + n * (PACE.panel + PACE.gap), height: PACE.panel })),
     ],
     xAxis: [0, ...panels].map((_, gridIndex) =>
-      range.axis({ gridIndex, axisLabel: { show: gridIndex === panels.length }, axisLine: { show: gridIndex > 0 } })),
+      range.axis(width, { gridIndex, show: gridIndex === panels.length })),
     yAxis: [
       { type: "category", inverse: true, data: BEATS.map((kind) => kind.name), axisLine: { show: false } },
       ...panels.map(({ name }, n) => ({ gridIndex: n + 1, name, nameGap: 10, splitNumber: 2, nameTextStyle: { align: "left" } })),
@@ -105,23 +111,33 @@ function beatList(range) {
   return beats.length ? paged("ul.rows", beats, row) : h("p.empty", "这一段没有标出爽点、升级或触动点。");
 }
 
+function paceKey(range) {
+  const hooks = book.hookTypes.map((type) => [type, book.hooks.filter(({ at, text }) => text === type && range.has(at)).length]);
+  const length = ({ first, last }) => positionOf(last) - positionOf(first);
+  const dry = book.dry.filter(range.meets).sort((a, b) => length(b) - length(a));
+  const chip = (stretch) => h("a.chip", { href: link("pace", "", { from: stretch.first, to: stretch.last }) }, chapterRange(stretch));
+  return [
+    legend(...hooks.map(([type, times]) => times && ["■", hookTint(type), `${type}钩子 ${times} 章`.replace("平收钩子", "平收")])),
+    dry.length > 0 && note(h("i.swatch"), dry.length > 8 ? `久无爽点的 ${dry.length} 段，最长的：` : "久无爽点：", dry.slice(0, 8).map(chip)),
+  ];
+}
+
 function paceView(_, query) {
   const range = chapterWindow(query);
   const height = () => BEATS.length * PACE.beat + (summarised.length ? 3 : 1) * (PACE.panel + PACE.gap) + 26;
   const click = ({ data, dataIndex, seriesType }) =>
     seriesType !== "line" && openSource(data?.at ?? String(range.chapters[dataIndex].number));
   const scores = Object.entries(book.moods).map(([tone, score]) => `${tone} ${score > 0 ? "+" : ""}${score}`).join("，");
-  const dryLink = (stretch) => h("a.chip", { href: link("pace", "", { from: stretch.first, to: stretch.last }) }, chapterRange(stretch));
   const overview = section(RHYTHM, "总览")?.filter((block) => !block.matches(".scroller"));
   return [
     heading("节奏", "点图上的记号看原文，拖动滑块放大一段。"),
     card(null,
       range.chart("各章的情绪、事件和篇幅", height, (width) => paceOption(range, width), { click }),
       rangeControls(range),
-      book.dry.length > 0 && note(h("i.swatch"), "久无爽点的区间：", book.dry.map(dryLink)),
+      range.live(() => paceKey(range)),
       note(summarised.length ? `情绪是一章里各情节点基调的平均分：${scores}。` : notYet("章节摘要"))),
     h("div.columns",
       BEATS.length > 0 && card("这一段的起伏", range.live(() => beatList(range))),
-      documents.has(RHYTHM) && h("div.prose", card("全书节奏", overview, h("p", documentLink(RHYTHM, "读完整的节奏分析 →"))))),
+      documents.has(RHYTHM) && h("div.prose", card("全书节奏", overview, h("p", documentLink(RHYTHM, "读完整的节奏分析 →"), "　", documentLink("新鲜感.md", "新鲜感 →"))))),
   ];
 }

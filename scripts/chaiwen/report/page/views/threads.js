@@ -13,27 +13,28 @@ function placeOf(address) {
 function threadShape(range, grid, thread, tints, opacity) {
   const [start, base] = [range.x(grid, placeOf(thread.planted)), grid.y + grid.height - 6];
   const [tint, dot] = [tints[thread.repaid ? "accent" : "cool"], opacity < 0.5 ? 2 : 4];
-  const style = { stroke: tint, fill: null, lineWidth: 1.5, opacity, lineDash: thread.repaid ? null : [4, 4] };
-  const mark = (cx, fill) => ({ type: "circle", shape: { cx, cy: base, r: dot }, style: { fill, stroke: tint } });
+  const style = { stroke: tint, fill: null, lineWidth: thread.major ? 1.6 : 0.7, opacity, lineDash: thread.repaid ? null : [4, 4] };
+  const mark = (cx, fill, r = dot) => ({ type: "circle", shape: { cx, cy: base, r }, style: { fill, stroke: tint } });
   const end = thread.repaid ? range.x(grid, placeOf(thread.repaid)) : grid.x + grid.width;
   const top = base - (grid.height - 12) * Math.min(1, (end - start) / grid.width) ** 0.7 * (thread.repaid ? 4 / 3 : 1);
   const closing = thread.repaid ? { cpx2: end - (end - start) / 12, y2: base } : { cpx2: (start + end) / 2, y2: top };
   const shape = { x1: start, y1: base, cpx1: start + (end - start) / 12, cpy1: top, cpy2: top, x2: end, ...closing };
   return [
     { type: "bezierCurve", shape, style, emphasis: { style: { lineWidth: 3, opacity: 1 } } },
+    ...thread.recalled.map((at) => mark(range.x(grid, placeOf(at)), tint, 1)),
     mark(start, tints.card),
     ...(thread.repaid ? [mark(end, tint)] : []),
   ];
 }
 
-function threadsOption(range, threads) {
+function threadsOption(range, threads, width) {
   const tints = Object.fromEntries(["accent", "cool", "card"].map((name) => [name, colour(name)]));
   const opacity = threads.length > 60 ? 0.35 : 0.7;
   const about = ({ text, planted, repaid }) =>
     tip(text, `埋下：${addressLabel(planted)}`, repaid ? `回收：${addressLabel(repaid)}` : "还没有回收");
   return {
     grid: { left: 12, right: 12, top: 4, bottom: 24, outerBoundsMode: "none" },
-    xAxis: range.axis(),
+    xAxis: range.axis(width),
     yAxis: { show: false },
     tooltip: { formatter: ({ dataIndex }) => about(threads[dataIndex]) },
     series: [{
@@ -50,12 +51,12 @@ function threadRow(thread) {
   const step = (name, addresses) => addresses.length > 0 && h("span", name, addresses.map((at) => [" ", citation(at)]));
   const length = threadLength(thread) ? `隔 ${count(threadLength(thread))} 章` : "同一章";
   return h("li", h("p", thread.text),
-    h("p.steps", step("埋下", [thread.planted]), step("提起", thread.recalled), step("回收", present([thread.repaid])),
+    h("p.steps", step("埋下", [thread.planted]), step("再提", thread.recalled), step("回收", present([thread.repaid])),
       h(thread.repaid ? "span" : "span.open", thread.repaid ? length : "未回收")));
 }
 
 function threadsView(_, query) {
-  const written = documentLink(RHYTHM, "伏笔写在节奏分析里 →");
+  const written = documentLink("伏笔.md", "读埋法和回收的分析 →") || documentLink(RHYTHM, "伏笔写在节奏分析里 →");
   if (!book.threads.length) return missing("伏笔", written || notYet("伏笔的整理"));
   const range = chapterWindow(query);
   const touched = (thread) => present([thread.planted, thread.recalled, thread.repaid]).some(range.has);
@@ -63,12 +64,13 @@ function threadsView(_, query) {
   const open = book.threads.filter((thread) => !thread.repaid).length;
   const click = ({ data }) => openSource(data.at);
   return [
-    heading("伏笔", `共 ${count(book.threads.length)} 条，其中 ${count(open)} 条没有找到回收。弧越高，隔得越久。`),
+    heading("伏笔", `共 ${count(book.threads.length)} 条，其中 ${count(open)} 条没有找到回收。弧越高，隔得越久；粗的是主线伏笔。`),
     card(null,
-      legend(["○", "accent", "埋下"], ["●", "accent", "回收"], ["┄", "cool", "未回收"]),
+      legend(["○", "accent", "埋下"], ["·", "accent", "再提"], ["●", "accent", "回收"], ["┄", "cool", "未回收"]),
       range.chart("伏笔从埋下到回收的弧线，同样的内容在下面的列表里", () => (innerWidth < 720 ? 220 : 320),
-        () => threadsOption(range, threads()), { click }),
-      rangeControls(range)),
+        (width) => threadsOption(range, threads(), width), { click }),
+      rangeControls(range),
+      h("p", written)),
     card("这一段的伏笔", range.live(() => (threads().length ? paged("ul.threads", threads(), threadRow) : h("p.empty", "没有。")))),
   ];
 }
