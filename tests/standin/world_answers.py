@@ -2,12 +2,13 @@
 
 import re
 
-from chaiwen.stages import baseline, cast, profiles, relations, setting, style
-from standin.reading import FILLER, listed
+from chaiwen.stages import baseline, cast, notes, profiles, relations, setting, style
+from standin.reading import FILLER, section
 
 FORMS = {
     "cast": cast.Identities,
     "setting": setting.Setting,
+    "notes": notes.Notes,
     "profiles": profiles.Profiles,
     "relations": relations.Relations,
     "baseline": baseline.Comparison,
@@ -15,8 +16,13 @@ FORMS = {
 }
 
 
+def _listed(packet, heading):
+    """A namesake's label belongs to the name; a tier does not."""
+    return re.findall(r"^- (.+?)(?=｜|$|（(?:主角|反派|核心配角|功能角色))", section(packet, heading), re.MULTILINE)
+
+
 def _cast(answer, packet, points):
-    answer["people"][0] |= {"name": listed(packet, "名单")[0], "aliases": []}
+    answer["people"][0] |= {"name": _listed(packet, "名单")[0], "namesake": None, "aliases": []}
 
 
 def _setting(answer, packet, points):
@@ -26,16 +32,23 @@ def _setting(answer, packet, points):
     for entry in (answer["power"]["ranks"][0], answer["places"][0], answer["factions"][0]):
         entry["name"] = name
     answer["factions"][0] |= {"people": [], "events": answer["factions"][0]["events"] * 2}
-    answer["places"] *= 3
     answer["power"]["ranks"] *= 2
+    answer["places"] = [place | {"detail": place["detail"] * 3} for place in answer["places"][:1]]
+    if "分段整理" in packet:
+        answer["power"]["steps"] = []
+
+
+def _notes(answer, packet, points):
+    answer["people"] = [answer["people"][0] | {"name": name} for name in _listed(packet, "人物")]
+    _relations(answer, packet, points)
 
 
 def _profiles(answer, packet, points):
-    answer["profiles"] = [answer["profiles"][0] | {"name": name} for name in listed(packet, "要写档案的人物")]
+    answer["profiles"] = [answer["profiles"][0] | {"name": name} for name in _listed(packet, "要写档案的人物")]
 
 
 def _relations(answer, packet, points):
-    answer["relations"][0] |= dict(zip(("subject", "object"), listed(packet, "人物"), strict=False))
+    answer["relations"][0] |= dict(zip(("subject", "object"), _listed(packet, "人物"), strict=False))
 
 
 def _baseline(answer, packet, points):
@@ -51,6 +64,7 @@ def _style(answer, packet, points):
 PARTICULARS = {
     "cast": _cast,
     "setting": _setting,
+    "notes": _notes,
     "profiles": _profiles,
     "relations": _relations,
     "baseline": _baseline,

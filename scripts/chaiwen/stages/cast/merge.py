@@ -1,0 +1,71 @@
+"""The cast: the models' answers joined by code, and then the author's corrections."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from chaiwen.evidence.wording import folded
+from chaiwen.stages.cast.forms import Alias, Identity
+from chaiwen.stages.cast.overruling import Overruled, overrule
+from chaiwen.stages.cast.owners import Owners, Verdict
+from chaiwen.stages.cast.person import FUNCTIONAL, UNRESOLVED, Person, tier
+from chaiwen.stages.cast.sightings import Sighting, sightings
+from chaiwen.stages.corrections.reading import Corrections
+from chaiwen.stages.story import Story
+
+
+def _once(aliases: Iterable[Alias], but: Iterable[str]) -> list[Alias]:
+    """Of several opinions about a name, the first."""
+    found: dict[str, Alias | None] = dict.fromkeys(map(folded, but))
+    for alias in aliases:
+        found.setdefault(folded(alias.name), alias)
+    return [alias for alias in found.values() if alias]
+
+
+def _spelling(key: str, seen: Sequence[Sighting], opinions: Sequence[Identity], author: Overruled) -> str:
+    spellings = (*(s.name for s in seen), *(opinion.full_name for opinion in opinions), *author.spellings, key)
+    return next(name for name in spellings if folded(name) == key)
+
+
+def merge_cast(story: Story, verdicts: Sequence[Verdict], corrections: Corrections) -> list[Person]:
+    """The people, busiest first. Raises `Faults` for corrections about people who are not in the story."""
+    apart = [{folded(name) for name in line.names} for line in corrections.apart]
+    names = sightings(story, {name for group in apart for name in group})
+    owners = Owners(names, verdicts, apart)
+    judged = {(name, s.chapter): owners.of(name, s.chapter) for name, seen in names.items() for s in seen}
+    author = overrule(names, judged, corrections)
+    seen: dict[str, list[Sighting]] = defaultdict(list)
+    for name, own in names.items():
+        for sighting in own:
+            seen[author.owners[name, sighting.chapter]].append(sighting)
+    opinions: dict[str, list[Identity]] = defaultdict(list)
+    for identity in (identity for _, answer in verdicts for identity in answer.people):
+        opinions[author.renamed(owners.root(identity.key))].append(identity)
+    claimed = {folded(alias.name) for own in opinions.values() for opinion in own for alias in opinion.aliases}
+    words = {key: {folded(word) for s in own for word in (s.name, *s.aliases)} for key, own in seen.items()}
+    holders = Counter(word for own in words.values() for word in own)
+    positions = {number: position for position, number in enumerate(story.chapters)}
+
+    def person(key: str, own: list[Sighting]) -> Person:
+        own.sort(key=lambda sighting: positions[sighting.chapter])
+        name, said = _spelling(key, own, opinions[key], author), [a for o in opinions[key] for a in o.aliases]
+        taken = {folded(sighting.name) for sighting in own}
+
+        def merges(alias: Alias) -> bool:
+            word = folded(alias.name)
+            return alias.sure and (word in taken or (word not in names and author.renamed(owners.root(word)) == key))
+
+        merged = _once([*author.aliases(key, own), *filter(merges, said)], [name])
+        unmerged = _once(said, [name, *(alias.name for alias in merged)])
+        unsure = {key, *(folded(alias.name) for alias in unmerged), *(n for g in apart if key in g for n in g)}
+        spoken = Counter(word for sighting in own for word in (sighting.name, *sighting.aliases))
+        called = [word for word, _ in spoken.most_common() if holders[folded(word)] == 1 and folded(word) not in unsure]
+        rank = tier(own, opinions[key], positions)
+        if rank == FUNCTIONAL and key in claimed and not opinions[key] and not author.knows(key):
+            rank = UNRESOLVED
+        by_chapter: dict[int, list[str]] = defaultdict(list)
+        for sighting in own:
+            by_chapter[sighting.chapter].append(sighting.name)
+        points = sorted({address for sighting in own for address in sighting.points}, key=story.rank)
+        return Person(name, rank, merged, unmerged, points, called, by_chapter)
+
+    return sorted((person(*entry) for entry in seen.items()), key=lambda person: -len(person.points))

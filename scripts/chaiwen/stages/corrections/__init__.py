@@ -1,0 +1,1 @@
+"""The author's last word on people and facts."""
