@@ -33,7 +33,7 @@ def _setting(answer, packet, points):
         entry["name"] = name
     answer["factions"][0] |= {"people": [], "events": answer["factions"][0]["events"] * 2}
     answer["power"]["ranks"] *= 2
-    answer["places"] = [place | {"detail": place["detail"] * 3} for place in answer["places"][:1]]
+    answer["places"] = [place | {"detail": (place["detail"] * 3)[-1990:]} for place in answer["places"][:1]]
     if "分段整理" in packet:
         answer["power"]["steps"] = []
 

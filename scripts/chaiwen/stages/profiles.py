@@ -47,11 +47,6 @@ class Profiles(Form):
     def of(self, name: str) -> Profile | None:
         return next((profile for profile in self.profiles if folded(profile.name) == folded(name)), None)
 
-    @property
-    def regrouped(self) -> bool:
-        """Whether it is an answer from version 0.1, which knew no `drive` and grouped people otherwise."""
-        return bool(self.profiles) and not any("drive" in profile.model_fields_set for profile in self.profiles)
-
 
 def chosen(
     story: Story, cast: Sequence[Person], leading: Sequence[Sequence[Person]], kept: Iterable[str]
@@ -116,12 +111,12 @@ def profiles_material(story: Story, group: Sequence[Dossier]) -> Sections:
 
 
 def profiles_job(question: Question, story: Story) -> Job[Profiles]:
-    def check(answer: Profiles) -> Iterator[str]:
-        yield from (f"缺少「{name}」的档案" for name in question.marks if not answer.of(name) and not answer.regrouped)
+    def review(answer: Profiles) -> Iterator[str]:
+        yield from (f"缺少「{name}」的档案" for name in question.marks if not answer.of(name))
 
-    citable = [*story.points, *cited(*chain(*question.sections.values()))]
+    citable = {*story.points, *cited(*chain(*question.sections.values()))}
     label = f"角色档案（{next(iter(question.marks))}等）"
-    return form_job(f"profiles-{question.index}", "4b", label, Profiles, question.sections, citable, check)
+    return form_job(f"profiles-{question.index}", "4b", label, Profiles, question.sections, citable, review=review)
 
 
 def profile_pages(

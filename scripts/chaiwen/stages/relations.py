@@ -82,14 +82,14 @@ def relations_material(story: Story, identities: Mapping[Person, str], noted: Se
 
 
 def relations_job(story: Story, cast: Sequence[Person], sections: Sections) -> Job[Relations]:
-    def check(answer: Relations) -> Iterator[str]:
+    def review(answer: Relations) -> Iterator[str]:
         known, listed = _finder(cast), folded("".join(sections["人物"]))
         for name in (name for row in answer.relations for name in (row.subject, row.object)):
             if folded(name) not in known and folded(name) not in listed:
                 yield f"人物名单里没有「{name}」"
 
-    citable = [*story.points, *cited(*chain(*sections.values()))]
-    return form_job("relations", "4c", "角色关系", Relations, sections, citable, check)
+    citable = {*story.points, *cited(*chain(*sections.values()))}
+    return form_job("relations", "4c", "角色关系", Relations, sections, citable, review=review)
 
 
 def all_relations(

@@ -9,6 +9,7 @@ from chaiwen.engine.steps.corrections import corrected
 from chaiwen.engine.steps.facts import supported
 from chaiwen.engine.steps.questions import Questions
 from chaiwen.evidence.address import cited
+from chaiwen.evidence.wording import folded
 from chaiwen.stages.cast import Person
 from chaiwen.stages.notes import Note, by_person, leading, notes_in, notes_job, notes_pages
 from chaiwen.stages.profiles import GROUP, Profile, chosen, dossier, profile_pages, profiles_job, profiles_material
@@ -71,14 +72,14 @@ async def profiles(desk: Desk, whole: Awaitable[Story], people: Cast, world: Awa
 
     asked = questions.about([each.subject for each in dossiers.values()], story, material, GROUP)
     given = await together(*(supported(desk, profiles_job(q, story), story, setting=known) for q, _ in asked))
-    answers = [corrected(desk, answer) for answer in given]
-    own = {name: answer for (_, names), answer in zip(asked, answers, strict=True) if answer for name in names}
-    regrouped = [answer for answer in answers if answer and answer.regrouped]
-    found = Profiled()
-    for person in dict.fromkeys([*wanted, *cast]):
-        sources = [own[person.name], *regrouped] if person.name in own else regrouped
-        if profile := next(filter(None, (answer.of(person.name) for answer in sources)), None):
-            found[person] = profile
+    written: dict[str, Profile] = {}
+    for (question, names), answer in zip(asked, given, strict=True):
+        outdated = {folded(name) for name in question.marks if name not in names}
+        amended = corrected(desk, answer)
+        for profile in amended.profiles if amended else ():
+            if (key := folded(profile.name)) in map(folded, names) or key not in (*outdated, *written):
+                written[key] = profile  # An answer stored by version 0.1 may be about another group's people.
+    found = Profiled({p: written[key] for p in (*wanted, *cast) if (key := folded(p.name)) in written})
     found.noted = gathered.relations
     desk.finish("4b", profile_pages(story, found, notes) | notes_pages(gathered.notes))
     return found

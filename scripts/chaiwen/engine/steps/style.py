@@ -25,7 +25,7 @@ def _sample(book: Book, tone: str, run: str) -> Sample:
 
 
 def _question(desk: Desk, story: Story, figures: StyleFigures) -> tuple[Job[Style] | None, Sequence[Sample]]:
-    """A voice outlasts a few more chapters and any edit of a summary, so the samples and the basis stay as they were."""
+    """A voice outlasts a few more chapters and any edit of a summary, so the samples and the basis are kept."""
     book, path = desk.book, desk.book.root / STATE / "questions" / "style.json"
     chapters, kept = readable(book), read_state(path)
     digests = [chapter.digest for chapter in chapters]

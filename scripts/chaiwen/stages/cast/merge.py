@@ -26,8 +26,11 @@ def _spelling(key: str, seen: Sequence[Sighting], opinions: Sequence[Identity], 
     return next(name for name in spellings if folded(name) == key)
 
 
-def merge_cast(story: Story, verdicts: Sequence[Verdict], corrections: Corrections) -> list[Person]:
+def merge_cast(
+    story: Story, verdicts: Sequence[Verdict] | None, corrections: Corrections | None = None
+) -> list[Person]:
     """The people, busiest first. Raises `Faults` for corrections about people who are not in the story."""
+    verdicts, corrections = verdicts or (), corrections or Corrections()
     apart = [{folded(name) for name in line.names} for line in corrections.apart]
     names = sightings(story, {name for group in apart for name in group})
     owners = Owners(names, verdicts, apart)

@@ -1,7 +1,8 @@
 """Reading the setting out of plot points, and combining what several readings found."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from chaiwen.evidence.names import Spelling
 from chaiwen.stages.forms import form_job
@@ -22,16 +23,18 @@ _PROSE = ("type", "background", "rules", "special", "edge", "impersonal")
 def _held_to(job: Job[Setting], material: Iterable[str]) -> Job[Setting]:
     """Names must be the material's. A light job's other names are dropped, since a retry costs twenty times the job."""
 
-    def accept(answer: str) -> Setting:
-        setting, spelling = job.accept(answer), Spelling(text)
+    spelling = Spelling("\n".join(material))
+
+    def read(reader: Callable[[str], Setting], strict: bool, answer: str) -> Setting:
+        setting = reader(answer)
         names = [name for faction in setting.factions for name in (faction.name, *faction.people)]
         unknown = [n for n in (*names, *(entry.name for entry in setting.places), *setting.ranks) if not spelling.of(n)]
-        if not job.light:
-            refuse(f"「{name}」没有在材料里出现过，名称要照材料的写法" for name in unknown)
+        refuse(f"「{name}」没有在材料里出现过，名称要照材料的写法" for name in unknown if strict)
         return setting.without(unknown)
 
-    text = "\n".join(material)
-    return replace(job, accept=accept)
+    return replace(
+        job, accept=partial(read, job.accept, not job.light), reread=partial(read, job.reread or job.accept, False)
+    )
 
 
 def setting_job(job_id: str, story: Story, light: bool) -> Job[Setting]:
