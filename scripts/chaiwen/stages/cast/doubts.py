@@ -37,6 +37,11 @@ def is_shared(name: str) -> bool:
     return bool(_SHARED.fullmatch(name)) or (len(name) > 2 and is_generic(name[1:]))
 
 
+def is_title(word: str) -> bool:
+    """Whether anyone in that station could be called so."""
+    return is_generic(word) or bool(re.fullmatch(f"[大二三四五六七八九老小]?(?:{_TITLES})", word))
+
+
 def kinship(names: Sightings, among: Collection[str]) -> dict[str, list[str]]:
     """For each name `among` them, the others with which it shares an alias or a part, the busiest first."""
     holders: dict[str, set[str]] = defaultdict(set)

@@ -1,9 +1,10 @@
 """The cast: the models' answers joined by code, and then the author's corrections."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 from chaiwen.evidence.wording import folded
+from chaiwen.stages.cast.doubts import is_title
 from chaiwen.stages.cast.forms import Alias, Identity
 from chaiwen.stages.cast.overruling import Overruled, overrule
 from chaiwen.stages.cast.owners import Owners, Verdict
@@ -11,6 +12,8 @@ from chaiwen.stages.cast.person import FUNCTIONAL, UNRESOLVED, Person, tier
 from chaiwen.stages.cast.sightings import Sighting, sightings
 from chaiwen.stages.corrections.reading import Corrections
 from chaiwen.stages.story import Story
+
+_MOST_CALLED = 10
 
 
 def _once(aliases: Iterable[Alias], but: Iterable[str]) -> list[Alias]:
@@ -24,6 +27,13 @@ def _once(aliases: Iterable[Alias], but: Iterable[str]) -> list[Alias]:
 def _spelling(key: str, seen: Sequence[Sighting], opinions: Sequence[Identity], author: Overruled) -> str:
     spellings = (*(s.name for s in seen), *(opinion.full_name for opinion in opinions), *author.spellings, key)
     return next(name for name in spellings if folded(name) == key)
+
+
+def _called(seen: Sequence[Sighting], exclusive: Container[str], known: str) -> list[str]:
+    """The commonest first. No model judged these, so each must share a character with a `known` name."""
+    spoken = Counter(word for sighting in seen for word in (sighting.name, *sighting.aliases))
+    fitting = (word for word, _ in spoken.most_common() if folded(word) in exclusive and not is_title(folded(word)))
+    return [word for word in fitting if not set(folded(word)).isdisjoint(known)][:_MOST_CALLED]
 
 
 def merge_cast(
@@ -47,22 +57,25 @@ def merge_cast(
     words = {key: {folded(word) for s in own for word in (s.name, *s.aliases)} for key, own in seen.items()}
     holders = Counter(word for own in words.values() for word in own)
     positions = {number: position for position, number in enumerate(story.chapters)}
+    per_chapter = len(story.points) / max(1, len(positions))
 
     def person(key: str, own: list[Sighting]) -> Person:
         own.sort(key=lambda sighting: positions[sighting.chapter])
         name, said = _spelling(key, own, opinions[key], author), [a for o in opinions[key] for a in o.aliases]
         taken = {folded(sighting.name) for sighting in own}
+        strangers = {word for group in apart if key in group for word in group}
 
         def merges(alias: Alias) -> bool:
             word = folded(alias.name)
-            return alias.sure and (word in taken or (word not in names and author.renamed(owners.root(word)) == key))
+            spoken_only = word not in names and word in words[key] and holders[word] == 1
+            return alias.sure and (word in taken or (spoken_only and word not in strangers))
 
         merged = _once([*author.aliases(key, own), *filter(merges, said)], [name])
         unmerged = _once(said, [name, *(alias.name for alias in merged)])
-        unsure = {key, *(folded(alias.name) for alias in unmerged), *(n for g in apart if key in g for n in g)}
-        spoken = Counter(word for sighting in own for word in (sighting.name, *sighting.aliases))
-        called = [word for word, _ in spoken.most_common() if holders[folded(word)] == 1 and folded(word) not in unsure]
-        rank = tier(own, opinions[key], positions)
+        unsure = {key, *strangers, *(folded(alias.name) for alias in unmerged)}
+        known = folded("".join([name, *(alias.name for alias in merged)]))
+        called = _called(own, {word for word in words[key] - unsure if holders[word] == 1}, known)
+        rank = tier(own, opinions[key], positions, per_chapter)
         if rank == FUNCTIONAL and key in claimed and not opinions[key] and not author.knows(key):
             rank = UNRESOLVED
         by_chapter: dict[int, list[str]] = defaultdict(list)

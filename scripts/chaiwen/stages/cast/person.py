@@ -7,7 +7,7 @@ from functools import cached_property
 
 from chaiwen.evidence.address import Address
 from chaiwen.stages.cast.forms import Alias, Identity
-from chaiwen.stages.cast.sightings import Sighting
+from chaiwen.stages.cast.sightings import Sighting, weight
 
 UNRESOLVED = "待确认的称呼"
 """The tier of a name that may be someone else's, but was not merged."""
@@ -53,8 +53,8 @@ def _share(active: Sequence[int], total: int) -> float:
     return max(len(arc) / min(total, max(_ARC, arc[-1] - arc[0] + 1)) for arc in arcs)
 
 
-def tier(seen: Sequence[Sighting], opinions: Sequence[Identity], positions: Mapping[int, int]) -> str:
-    """Being present is not enough for 核心配角: an attendant is in many chapters and carries none."""
+def tier(seen: Sequence[Sighting], opinions: Sequence[Identity], positions: Mapping[int, int], per_chapter: float) -> str:
+    """A valet is in many chapters too, so 核心配角 also takes two as a major figure, or a chapter's worth of points."""
     share = _share(sorted({positions[sighting.chapter] for sighting in seen}), len(positions))
     votes = Counter(opinion.role for opinion in reversed(opinions))
     role = votes.most_common(1)[0][0] if votes else "配角"
@@ -63,5 +63,5 @@ def tier(seen: Sequence[Sighting], opinions: Sequence[Identity], positions: Mapp
     if role == "主角" and share >= 0.5:
         return role
     carried = len({sighting.chapter for sighting in seen if sighting.major})
-    core = share >= 0.2 and carried >= min(2, len(positions))
+    core = share >= 0.2 and (carried >= min(2, len(positions)) or weight(seen) >= per_chapter)
     return "核心配角" if core or role == "主角" or any(opinion.subplot for opinion in opinions) else FUNCTIONAL

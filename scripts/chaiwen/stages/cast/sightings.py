@@ -1,7 +1,7 @@
 """Every name in the summaries, chapter by chapter. A name in one chapter is the smallest thing that has an owner."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field
 
 from chaiwen.evidence.address import Address
@@ -52,5 +52,5 @@ def sightings(story: Story, distinct: Container[str] = ()) -> Sightings:
     return found
 
 
-def weight(seen: list[Sighting]) -> int:
+def weight(seen: Iterable[Sighting]) -> int:
     return sum(len(sighting.points) for sighting in seen)
