@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -78,16 +79,11 @@ def _described(hit: "Hit", titled: bool) -> str:
     return "\n".join(lines)
 
 
-def _extent(search: "Search") -> str:
-    """Which chapters a listing has, with neighbours as a range."""
-    runs: list[list[int]] = []
-    for chapter in search.candidates:
-        if runs and runs[-1][1] + 1 == chapter.number:
-            runs[-1][1] = chapter.number
-        else:
-            runs.append([chapter.number] * 2)
-    listed = "、".join(str(first) if first == last else f"{first}-{last}" for first, last in runs[:_MOST_RUNS])
-    return f"《{search.book.title}》里有 {len(search.candidates)} 章：{listed}{' 等' * (len(runs) > _MOST_RUNS)}。"
+def _remaining(title: str, numbers: Sequence[int]) -> str:
+    """Neighbours are given as a range."""
+    runs = [[n for _, n in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    listed = "、".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs[:_MOST_RUNS])
+    return f"《{title}》没有列完，后面还有 {len(numbers)} 章可能有：{listed}{' 等' * (len(runs) > _MOST_RUNS)}。"
 
 
 def _coverage(search: "Search") -> str:
@@ -152,18 +148,20 @@ def search(
         raise InputError("请写出要找什么，比如一个问题或几个词；也可以只用 --person、--tone、--type 筛选。")
     request = Request(query, people, tones, kinds, _chapters(chapters), listing or not query, top)
     notes: list[str] = []
-    hits, found_in, several = [], {}, len(books) > 1
+    hits, more, several = [], {}, len(books) > 1
     while books:  # One at a time, since a shelf of long books would not fit in memory.
         one = Search(books.pop(0), request)
-        hits += one.hits()
+        hits += (found := one.hits())
         notes += filter(None, [_coverage(one)])
-        if request.listing and one.candidates:
-            notes.append(_extent(one))
-            found_in[one.book.title] = [chapter.number for chapter in one.candidates]
+        if request.listing and len(found) == top:
+            later = one.candidates[one.candidates.index(found[-1].chapter) + bool(query) :]
+            if numbers := [chapter.number for chapter in later]:
+                more[one.book.title] = numbers
+                notes.append(_remaining(one.book.title, numbers))
     if not request.listing:
         hits = sorted(hits, key=lambda hit: -hit.score)[:top]
     if as_json:
-        echo_json({"query": query, "results": list(map(_record, hits)), "chapters": found_in, "notes": notes})
+        echo_json({"query": query, "results": list(map(_record, hits)), "more": more, "notes": notes})
         return
     click.echo("\n\n".join(_described(hit, several) for hit in hits) or "没有找到。可以换成书里会用的说法再试。")
     click.echo("".join(f"\n{note}" for note in notes), nl=bool(notes))

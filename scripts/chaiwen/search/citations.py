@@ -70,6 +70,14 @@ def _cited(span: Span, text: Text) -> Sequence[Paragraph]:
     return paragraphs[ends[0] - 1 : ends[1]]
 
 
+def _dead_end(span: Span, text: Text) -> str:
+    try:
+        _cited(span, text)
+    except LookupError as error:
+        return str(error)
+    return ""
+
+
 def _holds(words: str, quote: str) -> bool:
     """Whether the quote's parts stand in the words, in their order."""
     at = 0
@@ -121,7 +129,10 @@ def _fault(inside: str, quotes: Sequence[str], texts: Mapping[str, Text]) -> str
 
 
 def check_answer(answer: str, texts: Mapping[str, Text]) -> list[Verdict]:
-    """`texts` are by title. A verdict for each citation, and one for each quote that has none."""
+    """`texts` are by title. A verdict for each citation, and one for each fault outside them.
+
+    An address in running prose, as in 把第3章 ¶2 改短, need only exist.
+    """
     verdicts = []
     for number, line in enumerate(answer.splitlines(), 1):
         quotes: list[str] = []
@@ -133,8 +144,9 @@ def check_answer(answer: str, texts: Mapping[str, Text]) -> list[Verdict]:
             elif spans_in(token["places"], 0):
                 verdicts.append(Verdict(number, token[0], _fault(token["places"], quotes, texts)))
                 quotes = []
-        loose = (span for span in spans_in(_TOKEN.sub("", line), 0) if span.first.place)
-        verdicts += [Verdict(number, span.label, "出处要放在括号里，紧跟在引文后面") for span in loose]
+        for span in spans_in(_TOKEN.sub("", line)):
+            if all(reasons := [_dead_end(span, text) for text in texts.values()]):
+                verdicts.append(Verdict(number, span.label, reasons[0]))
     if not verdicts and not _NOT_TOLD.search(answer):
         return [Verdict(1, "", "回答里没有一处出处。书里没写，就直说没有找到")]
     return verdicts

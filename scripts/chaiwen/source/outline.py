@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
+from chaiwen.errors import InputError
 from chaiwen.source import vocabulary as words
 from chaiwen.source.candidates import candidates_in
 from chaiwen.source.contents import without_lists
 from chaiwen.source.convention import chapter_headings
 from chaiwen.source.divisions import LONGEST_EPIGRAPH, all_headings
+from chaiwen.source.draft import DRAFT, as_draft
 from chaiwen.source.heading import Heading, Piece, Rank
 from chaiwen.source.model import Aside, AsideKind, Kind, Outline, Section, Span
 from chaiwen.source.notices import with_notices
@@ -29,6 +31,11 @@ _LONGEST_EPISODE = 8_000
 
 def outline_of(text: str, pattern: str | None = None) -> Outline:
     """By the author's pattern, or else by the book's numbers and marks, or else by the shape of its titles."""
+    if pattern == DRAFT:
+        try:
+            return as_draft(text, outline_of(text))
+        except InputError:
+            return as_draft(text, None)
     candidates = candidates_in(text)
     pieces, left_out = boundaries(text, candidates, pattern)
     outline = _outline(text, pieces, left_out)

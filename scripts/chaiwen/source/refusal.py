@@ -53,7 +53,7 @@ def no_convention(text: str, candidates: Sequence[Heading], pattern: str | None,
                 *(["这些行比较像标题：", *rows] if rows else ["全文没有像标题的短行。"]),
                 advice,
                 f"各章多在 {_LONGEST_USUAL // 10_000} 万字以上也算没认对；确实这么长，请用 --pattern 指明。",
-                "如果只有一章，在开头加一行“第1章”即可；如果文字是乱码，请用 --encoding 指定编码。",
+                "如果只有一章，在开头加一行“第1章”，或加上 --pattern draft；如果文字是乱码，请用 --encoding 指定编码。",
             ]
         )
     )
