@@ -27,7 +27,7 @@ def _cast(answer, packet, points):
 
 def _setting(answer, packet, points):
     """Its names must be in the book: it borrows one from an event, or from the parts that it combines."""
-    found = re.search(r'记下(\w)|"name":"(\w)"', packet)
+    found = re.search(r'记下(\w)|"name":"(\w+)"', packet)
     name = found[1] or found[2]
     for entry in (answer["power"]["ranks"][0], answer["places"][0], answer["factions"][0]):
         entry["name"] = name

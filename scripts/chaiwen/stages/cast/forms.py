@@ -36,11 +36,11 @@ class Namesake(Form):
 
 class Identity(Form):
     name: Name
-    role: Literal["主角", "反派", "配角"]
-    subplot: bool
+    role: Literal["主角", "反派", "配角"] = "配角"
+    subplot: bool = False
     namesake: Namesake | None = None
     """Set if someone else has the very same name."""
-    aliases: list[Alias]
+    aliases: list[Alias] = []
 
     @property
     def full_name(self) -> str:

@@ -35,7 +35,7 @@ def _line(seen: Sequence[Sighting], start: int, doubtful: bool) -> str:
     parts = [f"- {name}", f"{chapters} 章"]
     parts += [f"又称{'、'.join(alias for alias, _ in aliases.most_common(8))}"] if aliases else []
     parts += [f"此前[{seen[start - 1].chapter}]{seen[start - 1].deed[:24]}"] if start else []
-    width = 40 if doubtful or len(here) > 2 else 16
+    width = 40 if doubtful or len(here) > 2 else 24
     return "｜".join([*parts, " ".join(f"[{s.chapter}]{s.deed[:width]}" for s in shown)])
 
 

@@ -30,10 +30,10 @@ def _spelling(key: str, seen: Sequence[Sighting], opinions: Sequence[Identity], 
 
 
 def _called(seen: Sequence[Sighting], exclusive: Container[str], known: str) -> list[str]:
-    """The commonest first. No model judged these, so each must share a character with a `known` name."""
+    """The commonest first. No model judged these, so a short one must share a character with a `known` name."""
     spoken = Counter(word for sighting in seen for word in (sighting.name, *sighting.aliases))
     fitting = (word for word, _ in spoken.most_common() if folded(word) in exclusive and not is_title(folded(word)))
-    return [word for word in fitting if not set(folded(word)).isdisjoint(known)][:_MOST_CALLED]
+    return [word for word in fitting if word[2:] or not set(folded(word)).isdisjoint(known)][:_MOST_CALLED]
 
 
 def merge_cast(

@@ -53,7 +53,9 @@ def _share(active: Sequence[int], total: int) -> float:
     return max(len(arc) / min(total, max(_ARC, arc[-1] - arc[0] + 1)) for arc in arcs)
 
 
-def tier(seen: Sequence[Sighting], opinions: Sequence[Identity], positions: Mapping[int, int], per_chapter: float) -> str:
+def tier(
+    seen: Sequence[Sighting], opinions: Sequence[Identity], positions: Mapping[int, int], per_chapter: float
+) -> str:
     """A valet is in many chapters too, so 核心配角 also takes two as a major figure, or a chapter's worth of points."""
     share = _share(sorted({positions[sighting.chapter] for sighting in seen}), len(positions))
     votes = Counter(opinion.role for opinion in reversed(opinions))

@@ -33,7 +33,7 @@ def _faction(same: Sequence[Faction]) -> Faction:
 
 
 def _ranks(ordered: Sequence[Entry], powers: Sequence[Power]) -> list[Entry]:
-    """A rank that is missing goes above the one before it in its own part, else below the next, else on top."""
+    """A rank that is missing goes below the next one of its own part, or else on top."""
     ladder = list(ordered)
 
     def place(rank: Entry) -> int | None:
@@ -45,9 +45,8 @@ def _ranks(ordered: Sequence[Entry], powers: Sequence[Power]) -> list[Entry]:
     for power in powers:
         for at, rank in enumerate(power.ranks):
             if place(rank) is None:
-                below = (n + 1 for other in power.ranks[:at][-1:] if (n := place(other)) is not None)
                 above = (n for other in power.ranks[at:] if (n := place(other)) is not None)
-                ladder.insert(next(below, next(above, len(ladder))), rank)
+                ladder.insert(next(above, len(ladder)), rank)
     return ladder
 
 
