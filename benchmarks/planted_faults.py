@@ -1,15 +1,19 @@
-"""How many planted faults `verify` finds, and how often it accuses the library as it was.
+"""How many planted faults `verify` finds, by code and with a model's reading, and how often it accuses sound claims.
 
-python benchmarks/planted_faults.py [DIR] [--seed N] [--misses]
+python benchmarks/planted_faults.py [DIR] [--seed N] [--each N] [--copy FOLDER] [--misses]
 
-A planted fault counts as found if its line gets a new fault, or else a new doubt.
 Without DIR, the example is replayed into a temporary folder. Nothing is written to DIR. The planting shares no code
 with the checks: a fault goes to any place in the library that has the thing to be spoiled, visible to them or not.
+
+With --copy, the spoiled library is kept. Run `chaiwen verify FOLDER --read` and then this command again, and the
+model's verdicts are scored too; likewise for DIR itself. Code has found a fault if its line gets a new fault or doubt,
+and the model if it objects to a claim on that line which the planting changed.
 """
 
 import argparse
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -22,11 +26,11 @@ import opencc
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "scripts"))
 
-from chaiwen.verify.library import book_of, page_names, verify_pages  # noqa: E402
+from chaiwen.stages.verdicts import stored_verdicts  # noqa: E402
+from chaiwen.verify.library import Asked, Entry, book_of, verify  # noqa: E402
+from chaiwen.verify.outcome import page_names  # noqa: E402
 
-ROUNDS = 20
-"""Each round plants one fault of every kind in a fresh copy."""
-COLUMNS = ("Planted", "Fault", "Doubt", "Missed", "Beyond doubt")
+COLUMNS = ("Planted", "Code: fault", "Code: doubt", "Model", "Either", "Missed", "Beyond doubt")
 SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗"
 GIVEN_NAMES = ("守仁", "德海", "玉兰", "长青", "文远", "秀英", "铁柱", "景行", "素心", "万山")
 NICKNAMES = ("铁算盘", "笑面虎", "赛诸葛", "小旋风", "玉面郎", "活阎王")
@@ -79,12 +83,6 @@ class Planter:
             "Citation moved to another chapter": (r"（第(\d+)章 P\d）", lambda m: str(self.other(chapters, int(m[1])))),
             "Meaning reversed": (f"({'|'.join(OPPOSITES)})[^。]*（第", lambda m: OPPOSITES[m[1]]),
         }
-        lines = [(name, n, line) for name, page in pages.items() for n, line in enumerate(page.split("\n"), 1)]
-        lines = [(name, n, line) for name, n, line in lines if name != "_progress.md" and not line.startswith("#")]
-        self.sites = {
-            kind: [(name, n, found) for name, n, line in lines for found in re.finditer(pattern, line)]
-            for kind, (pattern, _) in self.kinds.items()
-        }
 
     def in_book(self, words):
         return simple(words) in self.text
@@ -111,19 +109,24 @@ class Planter:
         at = self.rng.choice([at for at in range(len(found[1]) - 1) if found[1][at : at + 2].isalpha()] or [0])
         return self.in_book(found[1]) and found[1][:at] + self.other(WORDS, found[1][at : at + 2]) + found[1][at + 2 :]
 
-    def round(self, used):
-        """The spoiled pages, and by file and line each fault's kind and text. No site is used twice."""
-        pages, planted = dict(self.pages), {}
-        for kind, (_, spoil) in self.kinds.items():
-            for name, number, found in self.rng.sample(self.sites[kind], len(self.sites[kind])):
-                site = kind, name, number, found.start(1)
-                if (name, number) not in planted and site not in used and (new := spoil(found)):
+    def plant(self, pages, kinds, is_open):
+        """The spoiled pages, and by file and line each fault's kind and text. No line gets two."""
+        lines = [(name, n, line) for name, page in pages.items() for n, line in enumerate(page.split("\n"), 1)]
+        lines = [(name, n, line) for name, n, line in lines if name != "_progress.md" and is_open(line)]
+        sites = {
+            kind: [(name, n, found) for name, n, line in lines for found in re.finditer(pattern, line)]
+            for kind, (pattern, _) in self.kinds.items()
+        }
+        pages, planted = dict(pages), {}
+        for kind in kinds:
+            spoil = self.kinds[kind][1]
+            for name, number, found in self.rng.sample(sites[kind], len(sites[kind])):
+                if (name, number) not in planted and (new := spoil(found)):
                     lines, line = pages[name].split("\n"), found.string
                     lines[number - 1] = line[: found.start(1)] + new + line[found.end(1) :]
                     pages[name] = "\n".join(lines)
                     before, after = line[: found.start(1)][-30:], line[found.end(1) :][:30]
                     planted[name, number] = kind, f"{before}【{found[1]}→{new}】{after}"
-                    used.add(site)
                     break
         return pages, planted
 
@@ -132,52 +135,88 @@ def identity(entry):
     return entry.file, entry.line, entry.finding.words, entry.finding.reason
 
 
+def planter_of(root, rng):
+    pages, (_, book) = {name: (root / name).read_text("utf-8") for name in page_names(root)}, book_of(root)
+    text = "\n".join(passage.text for number in book.numbers for passage in book.chapter(number))
+    return Planter(pages, text, book.numbers, rng)
+
+
+def spoil(root, copy, seed, each):
+    planter = planter_of(root, random.Random(seed))
+    spoiled, planted = planter.plant(planter.pages, [*planter.kinds] * each, lambda line: not line.startswith("#"))
+    if not copy.exists():
+        shutil.copytree(root, copy, ignore=shutil.ignore_patterns("readings"))
+        for name, page in spoiled.items():
+            (copy / name).write_text(page, "utf-8")
+    if any((copy / name).read_text("utf-8") != page for name, page in spoiled.items()):
+        sys.exit(f"{copy} holds other faults.")
+    return planted
+
+
+def verified(root):
+    entries = list(verify(*book_of(root), asks=True))
+    return [e for e in entries if isinstance(e, Entry)], [e for e in entries if isinstance(e, Asked)]
+
+
 def alarms(entries):
     return [entry for entry in entries if entry.finding.is_fault or entry.finding.is_doubt]
 
 
-def measure(root, seed, show_misses):
-    table, book = book_of(root)
-    pages = {name: (root / name).read_text("utf-8") for name in page_names(root)}
-    clean = list(verify_pages(table, book, pages))
-    old = set(map(identity, alarms(clean)))
-    text = "\n".join(passage.text for number in book.numbers for passage in book.chapter(number))
-    planter, used = Planter(pages, text, book.numbers, random.Random(seed)), set()
-    rows = {kind: Counter() for kind in (*planter.kinds, "All")}
-    for _ in range(ROUNDS):
-        spoiled, planted = planter.round(used)
-        new = [entry for entry in alarms(verify_pages(table, book, spoiled)) if identity(entry) not in old]
-        for place, (kind, shown) in planted.items():
-            here = [entry.finding for entry in new if (entry.file, entry.line) == place]
-            outcome = "Fault" if any(finding.is_fault for finding in here) else "Doubt" if here else "Missed"
-            for row in (rows[kind], rows["All"]):
-                row.update({"Planted": 1, outcome: 1, "Beyond doubt": int(any(finding.sure for finding in here))})
-            if show_misses and not here:
-                print(f"missed  {kind}  {place[0]}:{place[1]}  {shown}")
+def accused(label, asked, verdicts, show):
+    read = {a.question.key: a for a in asked if a.question.key in verdicts}
+    objected = {key: a for key, a in read.items() if verdicts[key]}
+    for key, a in objected.items() if show else ():
+        print(f"objection  {a.file}:{a.line}  {a.question.text}  {verdicts[key]}")
+    if read:
+        print(f"{label}: the model objects to {len(objected)} of {len(read)}, {len(objected) / len(read):.2%}.")
+
+
+def measure(root, copy, planted, show_misses):
+    (clean, sound), (entries, asked), verdicts = verified(root), verified(copy), stored_verdicts(copy)
+    old, sound_keys = set(map(identity, alarms(clean))), {a.question.key for a in sound}
+    new = [entry for entry in alarms(entries) if identity(entry) not in old]
+    objected = {(a.file, a.line) for a in asked if a.question.key not in sound_keys and verdicts.get(a.question.key)}
+    rows = {kind: Counter() for kind in (*(kind for kind, _ in planted.values()), "All")}
+    for place, (kind, shown) in planted.items():
+        here = [entry.finding for entry in new if (entry.file, entry.line) == place]
+        fault, found = any(finding.is_fault for finding in here), bool(here) or place in objected
+        marks = 1, fault, bool(here) and not fault, place in objected, found, not found, any(f.sure for f in here)
+        for row in (rows[kind], rows["All"]):
+            row.update(dict(zip(COLUMNS, map(int, marks), strict=True)))
+        if show_misses and not found:
+            print(f"missed  {kind}  {place[0]}:{place[1]}  {shown}")
     print(f"| Kind | {' | '.join(COLUMNS)} |\n|---|{'---|' * len(COLUMNS)}")
     for kind, row in rows.items():
         print(f"| {kind} | {' | '.join(str(row[column]) for column in COLUMNS)} |")
-    faults, doubts = (rows["All"][column] / rows["All"]["Planted"] for column in ("Fault", "Doubt"))
-    print(f"\nFound: {faults + doubts:.0%} ({faults:.0%} as faults, {doubts:.0%} as doubts).")
+    print("\n" + ", ".join(f"{column} {rows['All'][column] / len(planted):.1%}" for column in COLUMNS[1:]))
     facts = [e.finding for e in clean if e.finding.verdict != "uncheckable" and e.finding.kind not in ("address", "id")]
     faults, doubts = sum(e.finding.is_fault for e in clean), sum(e.finding.is_doubt for e in clean)
     print(f"As it was: {faults} faults and {doubts} doubts, {(faults + doubts) / len(facts):.2%} of the", end=" ")
     print(f"{len(facts)} facts judged (addresses and ids apart); {sum(f.sure for f in facts)} beyond doubt.")
+    print(
+        f"Claims of the spoiled library that no model has read: {sum(a.question.key not in verdicts for a in asked)}."
+    )
+    accused("Claims on unspoiled lines", [a for a in asked if (a.file, a.line) not in planted], verdicts, show_misses)
+    accused("Claims as they were", sound, stored_verdicts(root), show_misses)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", nargs="?", type=Path)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--each", type=int, default=8, help="Faults of each kind.")
+    parser.add_argument("--copy", type=Path)
     parser.add_argument("--misses", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
+        root = options.library or Path(folder, "example")
         if not options.library:
             example = ROOT / "examples"
-            replay = ["analyze", example / "novel.txt", "--full", "--replay", example / "answers", "--out", folder]
+            replay = ["analyze", example / "novel.txt", "--full", "--replay", example / "answers", "--out", root]
             command = [sys.executable, "-c", "from chaiwen.cli import main; main()", *replay]
             subprocess.run(command, cwd=ROOT / "scripts", check=True, capture_output=True)
-        measure(options.library or Path(folder), options.seed, options.misses)
+        copy = options.copy or Path(folder, "spoiled")
+        measure(root, copy, spoil(root, copy, options.seed, options.each), options.misses)
 
 
 if __name__ == "__main__":

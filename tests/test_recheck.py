@@ -5,10 +5,16 @@ import shutil
 
 import pytest
 
+from chaiwen.engine.desk import Orders
+from chaiwen.engine.replay import Replay, record
+from chaiwen.engine.runner import Waiting
 from chaiwen.engine.steps import facts
+from chaiwen.engine.work import work
+from chaiwen.library.intake import read_book, take_in
 from chaiwen.library.results import Results
 from making import analyse, chapter_text, readable_files, shelve
 from standin.answers import answer
+from standin.fact_answers import objection
 from standin.server import NONSENSE
 
 TRUE = "邝青石欠了米行3000两[1.1]。"
@@ -95,7 +101,7 @@ def test_later_stages_get_the_corrected_sentence(book):
 def test_notes_made_under_other_rules_are_not_believed(book, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(facts, "RULES", facts.RULES - 1)
-        patch.setattr(facts, "doubt_about", lambda statement, witness: None)
+        patch.setattr(facts, "doubt_about", lambda statement, objections, witness: None)
         analyse(book, model(FALSE, TRUE))
     assert "五千两" in background(book)
     analyse(book, model(FALSE, TRUE))
@@ -111,3 +117,64 @@ def test_a_second_walk_looks_nothing_up_and_lost_notes_cost_no_call(book, monkey
     shutil.rmtree(book.root / ".chaiwen" / "facts")
     assert analyse(book)[0].ids == []
     assert readable_files(book.root) == before
+
+
+SWAPPED = "訾半仙看着邝青石[1.1]，邝青石考上了铁牌[1.1]。"
+
+
+def read_as(verdict, words, *corrections, sentence=SWAPPED, step=None):
+    def override(request):
+        if request.job_id.startswith("reading-setting-1"):
+            return objection(request.packet, words, "1¶2", verdict)
+        return model(sentence, *corrections, step=step)(request)
+
+    return override
+
+
+def test_what_a_reading_contradicts_goes_back_with_its_paragraph(book):
+    runner, _ = analyse(book, read_as("矛盾", "铁牌", SWAPPED.replace("铁牌", "竹牌")))
+    (request,) = follow_ups(runner)
+    assert "疑点：铁牌，原文不是这样" in request.packet
+    assert "> 筑基期的訾半仙看着邝青石。" in request.packet
+    assert "邝青石考上了竹牌" in background(book)
+    assert {r.model for r in runner.requests if r.job_id.startswith("reading")} == {"haiku"}
+
+
+@pytest.mark.parametrize("corrections", [(), (SWAPPED.replace("看着", "盯着"),)])
+def test_what_a_reading_contradicts_is_withdrawn_if_its_clause_comes_back_as_it_was(corrections, book):
+    analyse(book, read_as("矛盾", "邝青石考上", *corrections))
+    assert "着邝青石（第1章 P1），（原文未明确）了铁牌（第1章 P1）。" in background(book)
+
+
+def test_a_contradicted_promotion_is_withdrawn_from_the_table(book):
+    analyse(book, read_as("矛盾", "铁牌", sentence=TRUE, step={"person": "邝青石", "rank": "铁牌", "point": "1.1"}))
+    assert "| 邝青石 | 原文未明确 | 第1章 P1 |" in readable_files(book.root)["设定/世界观/力量体系.md"]
+
+
+@pytest.mark.parametrize(("words", "sent_back"), [("铁牌", False), ("我这辈子没求过人", True)])
+def test_what_a_reading_only_misses_goes_back_if_code_misses_it_too(words, sent_back, book):
+    sentence = "邝青石考上了铁牌，「我这辈子没求过人」[1.1]。"
+    assert bool(follow_ups(analyse(book, read_as("未见", words, sentence=sentence))[0])) == sent_back
+
+
+def test_a_reading_that_was_cut_off_is_still_owed(book):
+    def cut_off(request):
+        if request.job_id.startswith("reading-setting-1"):
+            raise Waiting
+        return model(SWAPPED)(request)
+
+    assert "4a" not in analyse(book, cut_off)[1].finished
+    analyse(book, read_as("矛盾", "铁牌"))
+    assert "考上了（原文未明确）" in background(book)
+
+
+def test_answers_and_recordings_from_before_there_were_readings_need_none(book, tmp_path):
+    analyse(book, model(SWAPPED))
+    shutil.rmtree(book.root / ".chaiwen" / "objections")
+    for path in (book.root / ".chaiwen" / "results").glob("reading-*"):
+        path.unlink()
+    assert analyse(book)[0].ids == []
+    record(book, tmp_path / "answers", "替身")
+    again = take_in(read_book(tmp_path / "渡口.txt"), tmp_path / "again")
+    assert "5" in work(again, Orders(Replay(tmp_path / "answers", book.text_digest))).finished
+    assert analyse(again)[0].ids == []

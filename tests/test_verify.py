@@ -58,12 +58,12 @@ def test_the_example_has_no_fault_and_few_doubts(example):
 
 
 def test_a_hand_edit_is_reported_with_its_line_and_passage(example, tmp_path):
-    path = shutil.copytree(example, tmp_path / "copy") / "角色" / "屈有粮.md"
+    path = shutil.copytree(example, tmp_path / "copy") / "快速预览.md"
     lines = [*path.read_text("utf-8").splitlines(), "迟来井深三百八十七丈（第1章 P4）。"]
     path.write_text("\n".join(lines), encoding="utf-8")
     status, found = report(tmp_path / "copy")
     (fault,) = [fault for fault in found["faults"] if fault["fact"] == "三百八十七丈"]
-    assert (status, fault["file"], fault["line"], fault["claim"]) == (1, "角色/屈有粮.md", len(lines), lines[-1])
+    assert (status, fault["file"], fault["line"], fault["claim"]) == (1, "快速预览.md", len(lines), lines[-1])
     assert "二百八十七丈" in fault["source"]["text"]
 
 

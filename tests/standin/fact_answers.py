@@ -3,9 +3,10 @@
 import json
 import re
 
-from chaiwen.stages import recheck
+from chaiwen.stages import reading, recheck
 
 FORMS = {
+    "reading": reading.Remarks,
     "recheck": recheck.Corrections,
 }
 
@@ -15,5 +16,12 @@ def unchanged_sentences(packet):
     return json.dumps({"sentences": [{"number": int(n), "text": text} for n, text in asked]}, ensure_ascii=False)
 
 
+def objection(packet, words, paragraph, verdict="矛盾"):
+    """A reading that objects to each claim with these words."""
+    numbers = re.findall(rf"^(\d+)\. (?:〔.*〕)?[^〔〕\n]*{words}[^〕\n]*$", packet, re.MULTILINE)
+    row = {"paragraph": paragraph, "book": "原文不是这样", "words": words, "verdict": verdict}
+    return json.dumps({"problems": [{"number": int(number), **row} for number in numbers]}, ensure_ascii=False)
+
+
 PARTICULARS = {}
-WHOLE = {"recheck": unchanged_sentences}
+WHOLE = {"reading": lambda packet: '{"problems": []}', "recheck": unchanged_sentences}

@@ -7,7 +7,9 @@ from chaiwen.evidence.passages import Passage
 
 Verdict = Literal["checked", "contradicted", "not_found", "doubtful", "uncheckable"]
 """What is doubtful rests on a weak signal: worth a look, but more often right than wrong in a sound library."""
-Kind = Literal["amount", "name", "rank", "quote", "speaker", "place", "address", "id", "figure", "judgement", "file"]
+Kind = Literal[
+    "amount", "name", "rank", "quote", "speaker", "place", "address", "id", "figure", "judgement", "file", "reading"
+]
 
 
 @dataclass(frozen=True, slots=True)

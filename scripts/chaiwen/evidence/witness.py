@@ -64,10 +64,10 @@ class Scene:
         return max(self.near, key=lambda passage: shared(wanted, passage.folded), default=None)
 
 
-def _widened(passages: Sequence[Passage], first: int, last: int) -> Sequence[Passage]:
+def _widened(passages: Sequence[Passage], first: int, last: int, margin: int) -> Sequence[Passage]:
     def reach(outward: Sequence[Passage]) -> int:
         count = chars = 0
-        while count < len(outward) and chars < _MARGIN:
+        while count < len(outward) and chars < margin:
             count, chars = count + 1, chars + len(outward[count].text)
         return count
 
@@ -81,7 +81,8 @@ class Witness:
     roster: Roster
     notes: Mapping[int, Mapping[int, Note]]
     """By chapter and point."""
-    _recent: dict[tuple[Span, ...], Scene] = field(default_factory=dict)
+    margin: int = _MARGIN
+    _recent: dict[tuple[Span, ...], Scene] = field(default_factory=dict, init=False)
 
     @cached_property
     def notes_by_pair(self) -> Mapping[str, Sequence[Note]]:
@@ -113,10 +114,10 @@ class Witness:
         if first.paragraph:
             start, end = first.paragraph, last.paragraph or first.paragraph
             retold = [note for note in notes.values() if note.span and note.span[0] <= end and start <= note.span[1]]
-            return _widened(passages, start, end), retold
+            return _widened(passages, start, end, self.margin), retold
         cited = [note for number, note in notes.items() if not first.point or first.point <= number <= last.point]
         ends = [end for note in cited for end in note.span or (1, len(passages))]
-        return _widened(passages, min(ends), max(ends)) if first.point and ends else passages, cited
+        return _widened(passages, min(ends), max(ends), self.margin) if first.point and ends else passages, cited
 
     def scene(self, spans: tuple[Span, ...]) -> Scene:
         if spans not in self._recent:

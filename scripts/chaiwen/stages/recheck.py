@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from chaiwen.evidence.address import cited, without_citations
-from chaiwen.evidence.finding import Finding
+from chaiwen.evidence.finding import Finding, Verdict
+from chaiwen.evidence.questions import Objection
 from chaiwen.evidence.witness import Witness
-from chaiwen.evidence.wording import pairs, shared
+from chaiwen.evidence.wording import clause_around, pairs, shared
 from chaiwen.stages.forms import Form, Text, form_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import size, within
@@ -37,8 +38,36 @@ class Doubt:
     """What the model is shown of it."""
 
 
-def doubt_about(statement: Statement, witness: Witness) -> Doubt | None:
-    if not (findings := statement.unsupported(witness)):
+def _objected(statement: Statement, text: str, said: Objection, witness: Witness) -> Finding | None:
+    """The objection, if `text` still has the statement's clause that it is about. A bare value falls as a whole."""
+    words, before, after = statement.text, "", ""
+    if not statement.lead:
+        # Words that run across a citation or were not copied exactly fall from their first clause.
+        words = said.words if said.words in statement.text else clause_around(said.words, 0, 0)[1]
+        start = statement.text.find(words, max(0, statement.text.find(said.opening)))
+        before, after = clause_around(statement.text, start, start + len(words))
+    if not words or (at := text.find(before + words + after)) < 0:
+        return None
+    verdict: Verdict = "contradicted" if said.contradicted else "not_found"
+    start = at + len(before)
+    return Finding("reading", verdict, said.words, said.reason, said.passage(witness.book), start, start + len(words))
+
+
+def _unsupported(statement: Statement, text: str, objections: Sequence[Objection], witness: Witness) -> list[Finding]:
+    """What code is sure of in `text`, what a model contradicted, and what neither of them could find."""
+    found = list(replace(statement, text=text).findings(witness))
+    suspect = [finding for finding in found if finding.is_fault or finding.is_doubt]
+    objected = filter(None, (_objected(statement, text, said, witness) for said in objections))
+    upheld = (
+        said
+        for said in objected
+        if said.verdict == "contradicted" or any(f.start < said.end and said.start < f.end for f in suspect)
+    )
+    return [*(finding for finding in found if finding.sure), *upheld]
+
+
+def doubt_about(statement: Statement, objections: Sequence[Objection], witness: Witness) -> Doubt | None:
+    if not (findings := _unsupported(statement, statement.text, objections, witness)):
         return None
     wanted, near = pairs(without_citations(statement.text)), witness.scene(statement.around).near
     likest = sorted(near, key=lambda passage: -shared(wanted, passage.folded))
@@ -80,16 +109,16 @@ def _withdrawn(text: str, findings: Sequence[Finding]) -> str:
     parts, done = [], 0
     for finding in sorted(findings, key=lambda finding: (finding.start, -finding.end)):
         if finding.start >= done:
-            parts += [text[done : finding.start], f"（{_WHAT[finding.kind]}{UNCLEAR}）"]
+            parts += [text[done : finding.start], f"（{_WHAT.get(finding.kind, '')}{UNCLEAR}）"]
         done = max(done, finding.end)
     return "".join(parts) + text[done:]
 
 
-def settled(statement: Statement, answer: Corrections | None, witness: Witness) -> str:
+def settled(statement: Statement, objections: Sequence[Objection], answer: Corrections | None, witness: Witness) -> str:
     """The statement as corrected, without whatever is still unsupported."""
-    text = next((row.text for row in answer.sentences if row.number == statement.number), None) if answer else None
-    statement = replace(statement, text=text or statement.text)
-    findings = statement.unsupported(witness)
+    rows = answer.sentences if answer else ()
+    text = next((row.text for row in rows if row.number == statement.number), statement.text)
+    findings = _unsupported(statement, text, objections, witness)
     if statement.lead:
-        return UNCLEAR if findings else without_citations(statement.text)
-    return _withdrawn(statement.text, findings)
+        return UNCLEAR if findings else without_citations(text)
+    return _withdrawn(text, findings)

@@ -1,1 +1,1 @@
-"""Holding a finished library against its book, whoever wrote or edited the files. Nothing here writes."""
+"""Holding a finished library against its book, whoever wrote or edited the files. No page is written here."""

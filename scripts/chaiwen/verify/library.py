@@ -8,24 +8,27 @@ from pathlib import Path
 from chaiwen.errors import InputError
 from chaiwen.evidence.finding import Finding
 from chaiwen.evidence.passages import Passages
+from chaiwen.evidence.questions import Question
 from chaiwen.library.backup import FOLDER
-from chaiwen.library.book import TABLE, Chapter, open_book
+from chaiwen.library.book import TABLE, Book, Chapter, open_book, text_digest
 from chaiwen.library.files import read_file
 from chaiwen.library.intake import read_book
 from chaiwen.library.numbering import numbered
 from chaiwen.library.older import given_numbers, is_library
-from chaiwen.library.shelf import BESIDE, PROGRESS
+from chaiwen.library.shelf import PROGRESS
 from chaiwen.source.paragraphs import paragraphs_of
 from chaiwen.stages.summary.document import FILE_NAME, read_document
 from chaiwen.stages.summary.fields import names
 from chaiwen.stages.witness import passages_of, witness_of
 from chaiwen.verify.lines import Line, read_lines
+from chaiwen.verify.outcome import page_names
 from chaiwen.verify.page import PageCheck
 from chaiwen.verify.references import defined_ids
 
+__all__ = ["Asked", "Entry", "book_of", "page_names", "verify"]
+
 _CHAPTER_FILE = re.compile(r"章节/第(\d{1,6})章_[^/]*")
 _PROFILE = re.compile(r"角色/(?!角色关系|README)[^/]*")
-_NOT_ABOUT_THE_BOOK = ("选题决策.md", "待裁定.md")
 
 
 @dataclass(frozen=True)
@@ -36,11 +39,18 @@ class Entry:
     finding: Finding
 
 
-def book_of(root: Path) -> tuple[Sequence[Chapter], Passages]:
+@dataclass(frozen=True)
+class Asked:
+    file: str
+    line: int
+    question: Question
+
+
+def book_of(root: Path) -> tuple[Book, Passages]:
     """Without a chapter table, the text is split in memory and numbered as the library's own files number it."""
     if (root / TABLE).is_file():
         book = open_book(root)
-        return book.chapters, passages_of(book)
+        return book, passages_of(book)
     if not is_library(root):
         raise InputError(f"「{root}」不像是一本书的拆文库。请指定 拆文库/书名 这一层目录。")
     if not (root / FOLDER).is_dir():
@@ -49,15 +59,10 @@ def book_of(root: Path) -> tuple[Sequence[Chapter], Passages]:
     sections = source.outline.sections
     chapters = numbered(sections, (), given_numbers(root, sections))
     spans = {chapter.number: section.span for chapter, section in zip(chapters, sections, strict=True)}
-    return chapters, Passages(list(spans), lambda n: paragraphs_of(source.text[spans[n].body : spans[n].end]))
-
-
-def page_names(root: Path) -> list[str]:
-    """Not the book itself, backups, working files or the author's own inputs."""
-    paths = (path.relative_to(root) for path in root.rglob("*.md") if path.is_file())
-    found = (p.as_posix() for p in paths if p.name == PROGRESS or not p.parts[0].startswith((".", "_", FOLDER)))
-    pages = (name for name in found if not name.endswith((BESIDE, *_NOT_ABOUT_THE_BOOK)) and not name.startswith("_备"))
-    return sorted(pages, key=lambda name: re.sub(r"\d+", lambda number: number[0].zfill(6), name))
+    book = Book(
+        root, source.title, root / FOLDER, text_digest(source.text), tuple(chapters), (*spans.values(),), (), ()
+    )
+    return book, Passages(list(spans), lambda n: paragraphs_of(source.text[spans[n].body : spans[n].end]))
 
 
 def _lines(name: str, text: str) -> list[Line]:
@@ -68,7 +73,9 @@ def _title(lines: list[Line]) -> str:
     return next((re.sub(r"^.*[：:]|[（(\s].*", "", line.cells[0]) for line in lines if line.raw.startswith("# ")), "")
 
 
-def verify_pages(table: Sequence[Chapter], book: Passages, pages: Mapping[str, str]) -> Iterator[Entry]:
+def verify_pages(
+    table: Sequence[Chapter], book: Passages, pages: Mapping[str, str], asks: bool = False
+) -> Iterator[Entry | Asked]:
     """`pages` holds each file's text by its name."""
     chapters = {name: int(found[1]) for name in pages if (found := _CHAPTER_FILE.fullmatch(name))}
     summaries = {name: read_document(pages[name]) for name in chapters if FILE_NAME.fullmatch(Path(name).name)}
@@ -84,15 +91,17 @@ def verify_pages(table: Sequence[Chapter], book: Passages, pages: Mapping[str, s
             label = f"第{chapters[name]}章"
             yield Entry(name, 1, name, Finding("address", "not_found", label, f"这本书没有{label}"))
             continue
-        check = PageCheck(witness, ids, chars, chapters.get(name), summaries.get(name), subjects.get(name, ""))
-        yield from (Entry(name, *found) for found in check.lines(others.get(name) or _lines(name, text)))
+        check = PageCheck(witness, ids, chars, chapters.get(name), summaries.get(name), subjects.get(name, ""), asks)
+        for line, claim, came in check.lines(others.get(name) or _lines(name, text)):
+            yield Asked(name, line, came) if isinstance(came, Question) else Entry(name, line, claim, came)
 
 
-def verify(root: Path) -> Iterator[Entry]:
-    book, pages = book_of(root), {}
+def verify(book: Book, passages: Passages, asks: bool = False) -> Iterator[Entry | Asked]:
+    """With `asks`, also what a model could be asked."""
+    root, pages = book.root, {}
     for name in page_names(root):
         try:
             pages[name] = read_file(root / name) if (root / name).stat().st_size else ""
         except InputError:
             yield Entry(name, 1, name, Finding("file", "not_found", name, "不是可以识别的文本，没有核对"))
-    yield from verify_pages(*book, pages)
+    yield from verify_pages(book.chapters, passages, pages, asks)

@@ -12,6 +12,7 @@ from chaiwen.evidence.checks.quotes import verbatim
 from chaiwen.evidence.claims import claims_in, sentences
 from chaiwen.evidence.finding import Finding
 from chaiwen.evidence.names import NARRATOR
+from chaiwen.evidence.questions import Question, questions_in, topics
 from chaiwen.evidence.witness import Witness
 from chaiwen.evidence.wording import bare, folded
 from chaiwen.stages.recheck import UNCLEAR
@@ -29,10 +30,12 @@ _NOT_PROSE = ("标题", "字数", "序号", "次数", "评分", "置信度", "�
 _MEASURED = re.compile(
     "书名|总?字数|总章数|节奏配比|句长分布|每千字|段落平均|数字由程序|已拆解|剧情单元：|爽点频率|铺放比|出场："
 )
+_COUNTS = re.compile(r"[\d二两兩三四五六七八九十百千]")
+_NUMBERING = re.compile(r"^[A-Z]+-\d+\W*")
 _SHORTEST_JUDGEMENT = 8
 
-Checked = tuple[str, Finding]
-"""A claim, and what came of one fact in it."""
+Checked = tuple[str, Finding | Question]
+"""A claim, and what came of one fact in it or what a model could be asked about it."""
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,10 @@ class PageCheck:
     """The chapter that the page is about."""
     summary: Summary | None = None
     subject: str = ""
+    asks: bool = False
+    """Whether to put questions, besides looking facts up."""
 
-    def lines(self, lines: Iterable[Line]) -> Iterator[tuple[int, str, Finding]]:
+    def lines(self, lines: Iterable[Line]) -> Iterator[tuple[int, str, Finding | Question]]:
         before: Sequence[Span] = ()
         quote = ""
         points = {point.number: point for point in self.summary.points} if self.summary else {}
@@ -74,6 +79,9 @@ class PageCheck:
         yield from self._names(point.people, here, text)
         for label in (point.title if point.event else "", point.item, point.time):
             yield from (found for found in self._prose(label, here, False) if found[1].kind != "judgement")
+        yield from self._questions(point.gist, here, True)
+        labels = (point.title if point.event else "", point.item, point.time)
+        yield from self._questions("；".join(filter(_COUNTS.search, labels)), here, False)
 
     def _line(self, line: Line, text: str) -> Iterator[Checked]:
         references = *check_addresses(text, self.chapter, self.witness), *check_ids(text, self.ids)
@@ -87,14 +95,28 @@ class PageCheck:
         if (found := _NAME_LIST.fullmatch(text)) and not re.search("[。：；|]", found[1]):
             yield from self._names(names(found[1]), own_chapter, text)
         elif rank := line.cell("晋升为"):
-            yield from self._prose(promotion(line.cell("人物")) + rank, around, True)
+            yield from self._prose(step := promotion(line.cell("人物")) + rank, around, True)
+            yield from self._questions(step, around, True)
         else:
             addressed = any(map(is_only_addresses, line.cells))
             for column, cell in zip(line.columns or ("",), line.cells, strict=False):
                 if column in _NAME_COLUMNS and len(cell) <= 40:
                     yield from self._names(names(cell.replace("→", "、")), own_chapter, text)
                 elif not column.startswith(_NOT_PROSE):
-                    yield from self._prose(cell, around, addressed and column in ("描述", "关键信息"))
+                    exact = addressed and column in ("描述", "关键信息")
+                    yield from self._prose(cell, around, exact)
+                    yield from self._questions(cell, around, exact, "" if exact else self._topic(line, cell))
+
+    def _topic(self, line: Line, cell: str) -> str:
+        """A profile is about its person. A row or a section may be about the person or the rank that it opens with."""
+        titles = (*line.cells[:2], line.heading if self.chapter is None else "")
+        others = (_NUMBERING.sub("", title) for title in titles if title != cell)
+        return self.subject or next(topics(others, self.witness), "")
+
+    def _questions(self, text: str, around: Sequence[Span], exact: bool, topic: str = "") -> Iterator[Checked]:
+        if self.asks:
+            asked = questions_in(as_cited(text, self.chapter), self.witness, around, exact, topic, chapter=self.chapter)
+            yield from ((text, question) for question in asked)
 
     def _names(self, listing: Iterable[str], spans: Sequence[Span], claim: str) -> Iterator[Checked]:
         for entry in listing:
@@ -102,7 +124,7 @@ class PageCheck:
             if bare(name) and name not in (NARRATOR, UNCLEAR):
                 yield claim, listed(name, self.witness.scene(tuple(spans)), self.witness)
 
-    def _prose(self, text: str, around: Sequence[Span], exact: bool) -> Iterator[Checked]:
+    def _prose(self, text: str, around: Sequence[Span], exact: bool) -> Iterator[tuple[str, Finding]]:
         for sentence in sentences(as_cited(text, self.chapter)):
             shown = spell_out(sentence).strip()
             for claim in claims_in(sentence, around, exact, folded(self.subject)):

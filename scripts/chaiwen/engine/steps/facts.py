@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any
 
 from chaiwen.engine.desk import Desk
+from chaiwen.engine.steps.reading import objections_to
 from chaiwen.evidence.checks import RULES
 from chaiwen.evidence.witness import Witness
 from chaiwen.stages.forms import F
@@ -34,10 +35,14 @@ async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Se
         summaries = {chapter.number: summary for story in stories for chapter, summary in story.entries}
         return witness_of(desk.passages, summaries, known.ranks if known else ())
 
-    def find_doubts() -> Sequence[dict[str, Any]]:
-        return [asdict(doubt) for statement in statements(answer) if (doubt := doubt_about(statement, witness()))]
+    given = f"{job.basis}{answer!r}"
+    said = await objections_to(desk, job, answer, given, witness)
 
-    basis = f"{RULES}\n{job.basis}{answer!r}"
+    def find_doubts() -> Sequence[dict[str, Any]]:
+        found = (doubt_about(s, said.get(s.number, ()), witness()) for s in statements(answer))
+        return [asdict(doubt) for doubt in found if doubt]
+
+    basis = f"{RULES}\n{given}{said or ''}"
     doubts = [Doubt(**doubt) for doubt in desk.noted(job.id, basis, find_doubts)]
     if not doubts:
         return answer
@@ -45,7 +50,8 @@ async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Se
 
     def find_texts() -> Sequence[tuple[int, str]]:
         numbers = {doubt.number for doubt in doubts}
-        return [(s.number, settled(s, corrections, witness())) for s in statements(answer) if s.number in numbers]
+        doubted = (s for s in statements(answer) if s.number in numbers)
+        return [(s.number, settled(s, said.get(s.number, ()), corrections, witness())) for s in doubted]
 
     basis += follow_up.basis + repr(corrections)
     return with_texts(answer, dict(desk.noted(follow_up.id, basis, find_texts)))

@@ -13,6 +13,7 @@ from chaiwen.evidence.wording import QUOTATION, pairs, shared
 _TELLING = 40
 """A pair of characters that more plot points have than this tells none of them apart."""
 _FEWEST = 3
+_MOST_GUESSES = 3
 _CLAUSE = re.compile(rf"(?:{QUOTATION.pattern}|[^，；：→])+")
 
 
@@ -45,6 +46,19 @@ def placed(claim: Claim, witness: Witness) -> Iterator[Claim]:
         spans = tuple(Span(at, at) for at, count in _likenesses(words, scene, witness) if count >= enough)
         start = claim.start + clause.start()
         yield Claim(clause[0], start, spans or claim.spans, bool(spans), claim.subject, claim.spans if spans else None)
+
+
+def retold(claim: Claim, witness: Witness) -> tuple[Span, ...]:
+    """A looser guess than `placed`, for a reader who can tell a wrong one: each clause's likest plot point."""
+    notes = witness.scene(claim.spans).notes
+    found: Counter[Address] = Counter()
+    for text in (claim.folded, *_CLAUSE.findall(claim.folded)):
+        words = _words(text, witness)
+        near = [(note.gist.address, shared(words, note.gist.folded) + 0.5) for note in notes]
+        address, count = max([*near, *_likest(words, witness)], key=lambda like: like[1], default=(Address(0), 0))
+        if count >= 2:
+            found[address] += int(count)
+    return tuple(Span(address, address) for address, _ in found.most_common(_MOST_GUESSES))
 
 
 def misplaced(claim: Claim, witness: Witness) -> Finding | None:

@@ -1,0 +1,63 @@
+"""Having a new answer read beside the paragraphs that it cites.
+
+Its record says that a reading is owed, and later what came of it, so that a walk over finished work need not read the
+book. An answer without a record is from before there were readings, and stays as its owner has it.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+
+from chaiwen.engine.desk import Desk, together
+from chaiwen.engine.replay import Replay
+from chaiwen.engine.runner import Request
+from chaiwen.errors import Halt
+from chaiwen.evidence.questions import Objection
+from chaiwen.evidence.witness import Witness
+from chaiwen.library.files import STATE, digest, read_state, write_state
+from chaiwen.stages.forms import Form
+from chaiwen.stages.job import Job
+from chaiwen.stages.reading import readings
+from chaiwen.stages.statements import worth_reading
+
+
+async def _is_unrecorded(desk: Desk, job: Job[object]) -> bool:
+    """A recording from before there were readings still plays to its end."""
+    try:
+        if isinstance(desk.orders.runner, Replay) and not desk.results.has(job.id):
+            await desk.orders.runner.answer(Request(job.id, 1, "", "", ""))
+    except Halt:
+        return True
+    return False
+
+
+async def objections_to(
+    desk: Desk, job: Job[object], answer: Form, basis: str, witness: Callable[[], Witness]
+) -> Mapping[int, Sequence[Objection]]:
+    """By the numbers of the answer's statements. Raises `Waiting`."""
+    path = desk.book.root / STATE / "objections" / f"{job.id}.json"
+    record = read_state(path)
+    if record.get("basis") == digest(basis):
+        for _ in range(record["jobs"]):
+            desk.tally.count(job.stage)
+        return {int(number): [Objection(**row) for row in rows] for number, rows in record["objections"].items()}
+    if not record and job.id not in desk.tally.latest:
+        return {}
+
+    def note(**found: object) -> None:
+        if desk.orders.writes:
+            write_state(path, found)
+
+    asked = worth_reading(answer, witness())
+    parts = readings([question for _, question in asked], job.stage, f"{job.label}的对读", job.id)
+    due = [part for part in parts if not await _is_unrecorded(desk, part.job)]
+    if due and not record:
+        note()
+    answers = await together(*(desk.ask(part.job) for part in due))
+    said = {k: v for part, a in zip(due, answers, strict=True) if a for k, v in part.objections(a).items()}
+    found: dict[int, list[Objection]] = {}
+    for number, question in asked:
+        if question.key in said:
+            found.setdefault(number, []).extend(said[question.key])
+    if due and all(answers):
+        note(basis=digest(basis), jobs=len(due), objections={n: list(map(asdict, rows)) for n, rows in found.items()})
+    return found
