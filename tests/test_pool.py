@@ -4,13 +4,14 @@ import asyncio
 import os
 import shlex
 import sys
+import threading
 from pathlib import Path
 
 import pytest
 
 from chaiwen.engine import worker
 from chaiwen.engine.pool import Pool
-from chaiwen.engine.runner import CallFailed, Request
+from chaiwen.engine.runner import CallFailed, Request, Unavailable
 from chaiwen.errors import Halt
 from standin.client import ROOT, run_client, write_settings
 from standin.server import CutOff, Hang, HttpError, Say, StandIn, ToolCall, refusing_url
@@ -129,6 +130,7 @@ def test_control_a_command_in_the_last_block_never_reaches_the_model(standin, mo
         (HttpError(404), "找不到模型「haiku」"),
         (HttpError(400, "Model Not Exist"), "找不到模型「haiku」"),
         (HttpError(429), "--jobs"),
+        (HttpError(529), "过载"),
         (HttpError(400, "This version does not support the model. Run 'claude update'."), "版本太旧"),
     ],
 )
@@ -144,8 +146,31 @@ def test_a_usage_limit_halts_and_says_when_it_ends(standin):
     limit = {"status": "rejected", "reset": "4102444800", "representative-claim": "five_hour"}
     headers = {f"anthropic-ratelimit-unified-{name}": value for name, value in limit.items()}
     standin.respond = lambda call: HttpError(429, headers=headers)
-    with pytest.raises(Halt, match=r"用量上限.*\n.*resets"):
+    with pytest.raises(Unavailable, match=r"用量上限.*\n.*resets") as halt:
         ask()
+    assert halt.value.until == 4102444800
+
+
+def test_a_rate_limit_is_heard_while_the_client_still_retries(standin):
+    def respond(call):
+        return HttpError(429) if len(standin.calls) == 1 else "好" if heard.wait(20) else "没听到"
+
+    heard, standin.respond, os.environ["CLAUDE_CODE_MAX_RETRIES"] = threading.Event(), respond, "1"
+    assert ask(on_rate_limit=lambda started: heard.set()).text == "好"
+
+
+def test_the_prompt_is_cached_whatever_the_packet_and_the_packet_never_is(standin):
+    packets = "任务编号：summary-1\n" + "甲" * 2000, "任务编号：plot-222\n" + "乙" * 2000
+    first, second = (asyncio.run(Pool(1).answer(Request("j", 1, "haiku", "拆" * 1500, p))).usage for p in packets)
+    assert 1500 < first.cache_written == second.cache_read < 2000
+    assert (first.cache_read, second.cache_written) == (0, 0)
+
+
+def test_a_refusal_reports_what_it_cost(standin):
+    standin.respond = lambda call: Say("半句", "refusal")
+    with pytest.raises(CallFailed) as failure:
+        ask()
+    assert failure.value.usage.written == sum(usage["output_tokens"] for _, usage in standin.bills) > 0
 
 
 def test_being_logged_out_halts():
@@ -209,7 +234,6 @@ def test_queued_calls_go_on_after_a_failure(standin):
     ("answer", "reason"),
     [
         (HttpError(500), "出错.*500"),
-        (HttpError(529), "出错.*529"),
         (HttpError(400, "Content Exists Risk"), "出错.*Risk"),
         ("", "空的"),
         (CutOff("半句"), "截断"),

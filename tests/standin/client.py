@@ -17,7 +17,7 @@ def find_client():
     return found
 
 
-def client_environment(home, url):
+def client_environment(home, url, client=None):
     """A whole environment: a dummy key, the stand-in's address, and a PATH with `claude` and this Python."""
     config, temporary = home / ".claude", home / "tmp"
     for folder in (config, temporary):
@@ -27,7 +27,9 @@ def client_environment(home, url):
         **windows,
         **dict.fromkeys(("HOME", "USERPROFILE"), str(home)),
         **dict.fromkeys(("TMPDIR", "TEMP"), str(temporary)),
-        "PATH": os.pathsep.join([str(Path(find_client()).parent), str(Path(sys.executable).parent), os.defpath]),
+        "PATH": os.pathsep.join(
+            [str(Path(client or find_client()).parent), str(Path(sys.executable).parent), os.defpath]
+        ),
         "LANG": "C.UTF-8",
         "CLAUDE_CONFIG_DIR": str(config),
         "ANTHROPIC_BASE_URL": url,

@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from uuid import uuid4
 
+from standin.billing import Cache
+
 NONSENSE = "今天天气不错，我们来聊聊别的吧。"
 
 
@@ -87,12 +89,16 @@ class Hang:
 class StandIn:
     """Answers each call with `respond(call)`: a string, a list of tool calls, or one of the classes above.
 
-    At any time, `delay` (seconds) makes it slow, `wrong` makes it talk nonsense and `down` makes it answer 503.
+    At any time, `delay` (seconds) makes it slow, `wrong` makes it talk nonsense and `down` makes it answer 503,
+    or else the error that `down` is set to. While it is up, it answers the engine's ping by itself.
     """
 
     def __init__(self, respond=lambda call: "ok", *, delay=0.0, wrong=False, down=False):
         self.respond, self.delay, self.wrong, self.down = respond, delay, wrong, down
         self.calls = []
+        self.bills = []
+        """Each call that was answered, with its usage."""
+        self.cache = Cache()
         self.active = 0
         self.peak = 0
         self._faults = []
@@ -135,7 +141,9 @@ class StandIn:
     def _decide(self, call):
         self._closing.wait(self.delay)
         if self.down:
-            return HttpError(503)
+            return HttpError(503) if self.down is True else self.down
+        if "任务编号：ping" in call.user:
+            return "好"
         try:
             return NONSENSE if self.wrong else self.respond(call)
         except Exception as fault:  # noqa: BLE001 - raised again in the test's own thread, on leaving
@@ -172,21 +180,25 @@ class _Handler(BaseHTTPRequestHandler):
             return
         call = Call(json.loads(body), {name.lower(): value for name, value in self.headers.items()})
         standin = self.server.standin
+        reading, prefixes = standin.cache.read(call.body)
         with standin._serving(call):
             answer = standin._decide(call)
             if isinstance(answer, Hang):
                 self.rfile.read(1)
                 return
-        match answer:
-            case HttpError():
-                self._fail(answer)
-            case CutOff(text):
-                whole = _stream(_message(call, text))
-                self._send(200, "text/event-stream", whole, stop=whole.rindex(b"event: content_block_stop"))
-            case _ if call.body.get("stream"):
-                self._send(200, "text/event-stream", _stream(_message(call, answer)))
-            case _:
-                self._send(200, "application/json", json.dumps(_message(call, answer)).encode())
+        if isinstance(answer, HttpError):
+            self._fail(answer)
+            return
+        message = message_for(call, answer.text if isinstance(answer, CutOff) else answer, reading)
+        standin.cache.prefixes.update(prefixes)
+        standin.bills.append((call, message["usage"]))
+        if isinstance(answer, CutOff):
+            whole = _stream(message)
+            self._send(200, "text/event-stream", whole, stop=whole.rindex(b"event: content_block_stop"))
+        elif call.body.get("stream"):
+            self._send(200, "text/event-stream", _stream(message))
+        else:
+            self._send(200, "application/json", json.dumps(message).encode())
 
     def _fail(self, error):
         kind = _ERROR_KINDS.get(error.status, "api_error")
@@ -221,7 +233,7 @@ def _text(content):
     return "\n".join(block["text"] for block in _blocks(content) if block["type"] == "text")
 
 
-def _message(call, answer):
+def message_for(call, answer, reading):
     if isinstance(answer, str):
         answer = Say(answer)
     if isinstance(answer, Say):
@@ -230,7 +242,6 @@ def _message(call, answer):
         tools = [answer] if isinstance(answer, ToolCall) else answer
         content = [{"type": "tool_use", "id": f"toolu_{uuid4().hex}", **vars(tool)} for tool in tools]
         stop_reason, written = "tool_use", json.dumps([tool.input for tool in tools], ensure_ascii=False)
-    read = call.system + "".join(_text(message["content"]) for message in call.messages) + "".join(call.results)
     return {
         "id": f"msg_{uuid4().hex}",
         "type": "message",
@@ -239,7 +250,7 @@ def _message(call, answer):
         "content": content,
         "stop_reason": stop_reason,
         "stop_sequence": None,
-        "usage": {"input_tokens": len(read), "output_tokens": len(written)},
+        "usage": {**reading, "output_tokens": len(written)},
     }
 
 

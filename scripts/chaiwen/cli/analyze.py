@@ -2,20 +2,24 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from chaiwen.cli.backfill import backfill_by_genre
-from chaiwen.cli.common import PATH, book_arguments, full_option, read_source
-from chaiwen.cli.messages import about_book, outcome, price
-from chaiwen.engine.quote import DEFAULT_JOBS, quote
+from chaiwen.cli.common import PATH, book_arguments, budget_option, full_option, interruptible, read_source
+from chaiwen.cli.messages import NO_SUMMARIES, about_book, basis, outcome, price, unpriced
+from chaiwen.engine.settings import DEFAULT_JOBS, MOST_JOBS
 from chaiwen.errors import ChaiwenError
 from chaiwen.stages.job import PREVIEW_STAGES, STAGES
 
 if TYPE_CHECKING:
+    from chaiwen.engine.desk import Orders
     from chaiwen.engine.tally import Tally
+    from chaiwen.library.book import Book
 
 
 @contextmanager
@@ -38,20 +42,53 @@ def _progress_bars(stages: Collection[str]) -> Iterator[Callable[["Tally"], None
         yield show
 
 
+def _by_workers(book: "Book", orders: "Orders", budget: float | None) -> "Tally":
+    from chaiwen.engine.budget import Metered
+    from chaiwen.engine.patience import Patient
+    from chaiwen.engine.pause import note_pause
+    from chaiwen.engine.pool import Pool
+    from chaiwen.engine.stopping import Stoppable
+    from chaiwen.engine.usage import UsageLog
+    from chaiwen.engine.window import Window
+    from chaiwen.engine.work import work
+
+    def tell(pause: str) -> None:
+        note_pause(book.root, pause)
+        click.echo(f"{datetime.now():%H:%M} {pause or '模型服务恢复了，继续拆解。'}")
+
+    settings, window = orders.settings, Window(orders.settings)
+    note_pause(book.root, "")
+    metered = Metered(Pool(settings.most_jobs, settings.timeout, window.narrow), UsageLog(book.root), settings, budget)
+    runner = Stoppable(Patient(metered, window, settings.wait, tell), book.root)
+    tally = work(book, replace(orders, runner=runner, window=settings.jobs("2")))
+    if metered.usd:
+        click.echo(f"本次用量约合 {metered.usd:.2f} 美元，各阶段的明细可以用 status 查看。")
+    return tally
+
+
 @click.command()
 @book_arguments
 @full_option
-@click.option("--jobs", type=click.IntRange(1, 64), default=DEFAULT_JOBS, help="同时进行的任务数。", show_default=True)
+@click.option("--jobs", type=click.IntRange(1, MOST_JOBS), help=f"最多同时进行几项任务，默认 {DEFAULT_JOBS}。")
+@budget_option
 @click.option("--replay", metavar="ANSWERS", type=PATH, help="回放录好的回答，不调用模型。")
 def analyze(
-    path: Path, out: Path | None, encoding: str | None, pattern: str | None, full: bool, jobs: int, replay: Path | None
+    path: Path,
+    out: Path | None,
+    encoding: str | None,
+    pattern: str | None,
+    full: bool,
+    jobs: int | None,
+    budget: float | None,
+    replay: Path | None,
 ) -> None:
     """拆解一本书，默认拆完黄金三章就停。再次运行会接着做。"""
     from chaiwen.engine.desk import Orders
-    from chaiwen.engine.pool import Pool
+    from chaiwen.engine.quote import quote
     from chaiwen.engine.replay import Replay
+    from chaiwen.engine.settings_file import read_settings
     from chaiwen.engine.status import status_of
-    from chaiwen.engine.stopping import STOPPED, Stoppable
+    from chaiwen.engine.stopping import STOPPED
     from chaiwen.engine.work import work
     from chaiwen.library.book import text_digest
     from chaiwen.library.files import writing
@@ -59,31 +96,26 @@ def analyze(
 
     source, root = read_source(path, out, encoding, pattern)
     recording = Replay(replay, text_digest(source.text)) if replay else None
+    settings = read_settings(root).capped(jobs) if jobs else read_settings(root)
     stages = tuple(STAGES) if full else PREVIEW_STAGES
-    with writing(root):
+    with interruptible(STOPPED), writing(root):
         book = take_in(source, root)
         click.echo("\n".join(about_book(book)))
         if recording:
             click.echo(f"这是回放：回答由 {recording.model} 事先给出，现在不调用模型，也不花钱。")
         else:
-            cost = quote(book, jobs)
-            estimate = price(cost.full if full else cost.preview)
-            click.echo(
-                f"将用你的 Claude Code 账号在后台调用模型。从头做起按 API 标价粗估{estimate}，已完成的不再重做。"
-            )
-        try:
-            with _progress_bars(stages) as show:
-                runner = recording or Stoppable(Pool(jobs), root)
-                tally = work(book, Orders(runner, stages, retry_skipped=True, window=jobs, on_change=show))
-        except KeyboardInterrupt:
-            raise ChaiwenError(STOPPED) from None
+            cost = quote(book, settings)
+            estimate = f"{basis(settings)}，从头做起粗估{price(cost.full if full else cost.preview)}"
+            click.echo(f"将用你的 Claude Code 账号在后台调用模型。{estimate}，已完成的不再重做。")
+            click.echo("".join(f"{line}\n" for line in unpriced(cost.unpriced_models)), nl=False)
+        with _progress_bars(stages) as show:
+            orders = Orders(recording, stages, retry_skipped=True, on_change=show, settings=settings)
+            tally = work(book, orders) if recording else _by_workers(book, orders, budget)
     status = status_of(book, tally)
     click.echo("\n".join(outcome(book, status)))
     if full and "5" in tally.finished:
         click.echo("".join(f"{line}\n" for line in backfill_by_genre(root)), nl=False)
-    if tally.usd:
-        click.echo(f"Claude Code 报告的本次用量约合 {tally.usd:.2f} 美元。")
     if not tally.finished.issuperset(stages):
-        raise ChaiwenError(tally.halt or "缺少可用的章节摘要，后面的分析做不了。请先看上面没做成的原因，再重新运行。")
+        raise ChaiwenError(tally.halt or NO_SUMMARIES)
     if any(failure.stage in stages for failure in status.failures):
         raise SystemExit(1)

@@ -1,13 +1,17 @@
 """Arguments and steps that several commands share."""
 
 import json
-from collections.abc import Callable
+import re
+import signal
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from chaiwen.errors import InputError
+from chaiwen.errors import ChaiwenError, InputError
 
 if TYPE_CHECKING:
     from chaiwen.source.model import Source
@@ -18,6 +22,41 @@ PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 library_argument = click.argument("root", metavar="DIR", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="输出 JSON。")
 full_option = click.option("--full", is_flag=True, help="一直做到最后，不在黄金三章之后停下。")
+
+
+def _dollars(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"\$?(\d+\.?\d*|\.\d+) *(?:美元|usd)?", unicodedata.normalize("NFKC", text).strip().lower())
+    if not found:
+        raise InputError(f"--budget 后面应是美元数，如 5 或 0.5，不是「{text}」。人民币请先换算。")
+    return float(found[1])
+
+
+budget_option = click.option(
+    "--budget", metavar="USD", callback=_dollars, help="累计最多花多少美元（含以前用掉的），快到时暂停。"
+)
+
+
+@contextmanager
+def interruptible(message: str) -> Iterator[None]:
+    """Being told to end, or losing the terminal, counts as Ctrl-C, so that no worker is left behind."""
+
+    def interrupt(number: int, frame: object) -> None:
+        handler = signal.getsignal(signal.SIGINT)
+        (handler if callable(handler) else signal.default_int_handler)(signal.SIGINT, None)
+
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    heeded = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]  # `nohup` ignores one.
+    for number in heeded:
+        signal.signal(number, interrupt)
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise ChaiwenError(message) from None
+    finally:
+        for number in heeded:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def book_arguments(command: C) -> C:

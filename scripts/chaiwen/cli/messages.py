@@ -1,13 +1,16 @@
 """What the commands tell the author about a book and its progress."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from chaiwen.engine.quote import Estimate
+    from chaiwen.engine.settings import Settings
     from chaiwen.engine.status import Status
+    from chaiwen.engine.usage import Bill
     from chaiwen.library.book import Book
 
+NO_SUMMARIES = "缺少可用的章节摘要，后面的分析做不了。请先看上面没做成的原因，再重新运行。"
 _MOST_FAILURES = 8
 _STATES = {
     "pending": "尚未拆完",
@@ -28,8 +31,32 @@ def price(estimate: "Estimate") -> str:
     return f"约 {time}、{estimate.usd:.2f} 美元"
 
 
+def basis(settings: "Settings") -> str:
+    return f"按设置文件「{settings.path}」" if settings.path else "按 API 标价"
+
+
+def unpriced(models: Sequence[str]) -> Iterator[str]:
+    if models:
+        yield f"注意：不知道 {'、'.join(models)} 的价格，暂按 Claude 的标价折算。可以在 chaiwen.yaml 的 prices 里写上。"
+
+
+def use(bill: "Bill") -> Iterator[str]:
+    from chaiwen.stages.job import STAGES
+
+    if bill.stages:
+        yield f"累计用量约合 {bill.usd:.2f} 美元（含失败和重做的调用，不含对话本身和子代理）："
+    for stage, row in bill.stages.items():
+        tokens = f"{row.calls} 次，读入 {row.read:,}（缓存 {row.cache_read:,}）、写出 {row.written:,} token，"
+        yield f"  {STAGES.get(stage, '旧版本的记录')}：{tokens if row.calls else ''}{row.usd:.3f} 美元"
+    if bill.unreported_calls:
+        estimate = f"估计约 {bill.unreported_usd:.2f} 美元"
+        yield f"另有 {bill.unreported_calls} 次调用还在进行或中途断开，没有回报用量，{estimate}。"
+    yield from unpriced(bill.unpriced_models)
+
+
 def outcome(book: "Book", status: "Status") -> Iterator[str]:
     from chaiwen.engine.quote import quote
+    from chaiwen.engine.settings_file import read_settings
     from chaiwen.library.shelf import Shelf
 
     summaries = next(stage for stage in status.stages if stage.id == "2")
@@ -43,7 +70,8 @@ def outcome(book: "Book", status: "Status") -> Iterator[str]:
     if status.state == "paused_after_stage1":
         if (preview := book.root / "快速预览.md").exists():
             yield f"先看：{preview}"
-        yield f"要拆完全书，给 analyze 或 next 加上 --full（用后台进程{price(quote(book).full)}）。"
+        whole = quote(book, read_settings(book.root)).full
+        yield f"要拆完全书，给 analyze 或 next 加上 --full（用后台进程{price(whole)}）。"
     elif status.state == "pending":
         yield f"下一步：{status.next_step}。analyze 或 next 都会从这里接着做，加上 --full 则做到最后。"
     elif (report := book.root / "拆文报告.md").exists():

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from chaiwen.cli.common import book_arguments, echo_json, json_option, read_source
-from chaiwen.cli.messages import about_book, outcome, price
+from chaiwen.cli.messages import about_book, basis, outcome, price, unpriced
 
 _ROWS_AT_EACH_END = 5
 _SAMPLED_CHAPTERS = 40
@@ -19,6 +19,7 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     """备份原文，切分章节，估算费用。不调用模型。"""
     from chaiwen.engine.client import client_path
     from chaiwen.engine.quote import quote
+    from chaiwen.engine.settings_file import read_settings
     from chaiwen.engine.status import write_progress
     from chaiwen.engine.tally import Tally
     from chaiwen.library.files import writing
@@ -28,6 +29,7 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     from chaiwen.stages.style_figures import measure
 
     source, root = read_source(path, out, encoding, pattern)
+    settings = read_settings(root)
     so_far: list[str] = []
     with writing(root):
         book = take_in(source, root)
@@ -38,7 +40,7 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
         else:  # Nothing is analysed yet, so there is no need to walk the graph.
             write_progress(book, Tally())
     sample = (source.text[span.body : span.end] for span in spread(book.spans, _SAMPLED_CHAPTERS))
-    cost, figures = quote(book), measure(map(paragraphs_of, sample))
+    cost, figures = quote(book, settings), measure(map(paragraphs_of, sample))
     if as_json:
         rows = [asdict(chapter) for chapter in book.chapters]
         facts = {"title": book.title, "dir": str(root), "chapters": rows, "warnings": book.warnings}
@@ -50,7 +52,9 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     click.echo("\n".join([*about_book(book), *lines]))
     lengths = f"平均每句 {figures.sentence_length:.0f} 字，每段 {figures.paragraph_length:.0f} 字"
     click.echo(f"{lengths}，对话占 {figures.speech:.0%}。")
-    click.echo(f"按 API 标价粗估：只拆黄金三章{price(cost.preview)}；完整拆解{price(cost.full)}。")
+    click.echo(f"{basis(settings)}，粗估：只拆黄金三章{price(cost.preview)}；完整拆解{price(cost.full)}。")
+    for line in unpriced(cost.unpriced_models):
+        click.echo(line)
     if not client_path():
         click.echo("注意：没有找到 Claude Code，后台进程用不了。在对话里逐项去做会比上面的估计更慢、更贵。")
     click.echo("".join(f"{line}\n" for line in so_far), nl=False)

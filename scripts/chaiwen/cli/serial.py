@@ -1,7 +1,7 @@
 """`next` and `submit`, for whoever answers jobs one at a time."""
 
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -25,7 +25,9 @@ _BATCH = 8
 def next_jobs(root: Path, full: bool, agents: bool, count: int | None, retry: bool, as_json: bool) -> None:
     """领取下一项任务，由自己或子代理来回答。"""
     from chaiwen.engine.desk import Orders
+    from chaiwen.engine.prices import MODEL_IDS
     from chaiwen.engine.serial import hand_out, jobs_folder
+    from chaiwen.engine.settings_file import read_settings
     from chaiwen.engine.status import status_of
     from chaiwen.engine.subagents import RECEIPT, assign
     from chaiwen.engine.work import work
@@ -33,11 +35,14 @@ def next_jobs(root: Path, full: bool, agents: bool, count: int | None, retry: bo
     from chaiwen.library.files import writing
 
     stages = list(STAGES if full else PREVIEW_STAGES)
-    book = open_book(root)
+    book, settings = open_book(root), read_settings(root)
     with writing(root):
         tally = work(book, Orders(stages=stages, retry_skipped=retry))
         ready = sorted((w for w in tally.waiting if w[0].stage in stages), key=lambda w: stages.index(w[0].stage))
-        batch = ready[: count or (_BATCH if agents else 1)]
+        batch = []
+        for job, request in ready[: count or (min(_BATCH, settings.most_jobs) if agents else 1)]:
+            model = settings.model(job.stage, request.model)  # A subagent takes only Claude Code's short names.
+            batch.append((job, replace(request, model=model) if model in MODEL_IDS or not agents else request))
         handed = [(job, request, hand_out(root, request)) for job, request in batch]
         tasks = {job.id: assign(root, job, request) for job, request in batch if agents}
     status = status_of(book, tally)

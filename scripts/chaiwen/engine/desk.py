@@ -3,13 +3,14 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from chaiwen.engine import retries
 from chaiwen.engine.inheritance import Inheritance
 from chaiwen.engine.runner import CallFailed, Request, Runner, Waiting
+from chaiwen.engine.settings import Settings
 from chaiwen.engine.tally import Tally
 from chaiwen.errors import Halt
 from chaiwen.evidence.passages import Passages
@@ -38,6 +39,9 @@ class Orders:
     window: int = 1
     """Chapters in hand at once. Keeping the rest out of the runner's queue lets retries and later stages go first."""
     on_change: Callable[[Tally], None] = lambda tally: None
+    settings: Settings = field(default_factory=Settings)
+    most_skips: int | None = MOST_SKIPS_IN_A_ROW
+    """None where the answers have been paid for already."""
 
 
 @dataclass(frozen=True)
@@ -99,7 +103,7 @@ class Desk:
             self.results.save(job.id, job.basis, attempts)
         async with self._window if job.stage == "2" else nullcontext():
             while request := retries.next_request(job, attempts):
-                attempt, value = await self._attempt(job, request, attempts)
+                attempt, value = await self._attempt(job, self.orders.settings.applied(job.stage, request), attempts)
                 attempts.append(attempt)
                 self.tally.latest[job.id] = attempt
                 self.results.save(job.id, job.basis, attempts)
@@ -108,9 +112,9 @@ class Desk:
                     return Accepted(value, retries.mark(attempts))
             self.tally.failures.append(failure := retries.failure(job, attempts))
             self._skips_in_a_row += not skipped_before
-            if self._skips_in_a_row == MOST_SKIPS_IN_A_ROW:
+            if self._skips_in_a_row == self.orders.most_skips:
                 self.tally.halt = (
-                    f"连续 {MOST_SKIPS_IN_A_ROW} 项任务重试后仍然失败（最近一次：{failure.reason}），"
+                    f"连续 {self._skips_in_a_row} 项任务重试后仍然失败（最近一次：{failure.reason}），"
                     "为免白花钱，先停下了。请检查 Claude Code 所用的模型和服务是否正常，再重新运行。"
                 )
         return None
@@ -140,8 +144,7 @@ class Desk:
             self.tally.halt = self.tally.halt or str(stop)
             self.tally.waiting.append((job, request))
             raise Waiting from None
-        self.tally.usd += reply.usd
-        attempt = Attempt(request.model, "accepted", reply.text, usd=reply.usd)
+        attempt = Attempt(request.model, "accepted", reply.text)
         try:
             return attempt, job.accept(retries.whole_answer(job, [*earlier, attempt]))
         except Faults as error:

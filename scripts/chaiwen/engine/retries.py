@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from chaiwen.engine.runner import Request
+from chaiwen.engine.settings import LARGE, SMALL
 from chaiwen.library.results import Attempt
-from chaiwen.stages.job import EXTRACTOR, Failure, Job
+from chaiwen.stages.job import Failure, Job
 from chaiwen.stages.packets import LIMIT, within
 from chaiwen.stages.prompts import instructions
 
-STRONGER_MODEL = "sonnet"
 SKIPPED = "⚠️ 跳过"
 REPAIR_HEADING = "\n\n## 上一次的回答有几处问题"
 
@@ -41,12 +41,12 @@ def next_request(job: Job[object], attempts: Sequence[Attempt]) -> Request | Non
     given = instructions(job.agent, job.kind)
     if not refusals:
         note = repair_note(job, answered[-1]) if answered else ""
-        model = instructions(EXTRACTOR, "summary").model if job.light else given.model
+        model = SMALL if job.light else given.model
         return Request(job.id, len(attempts) + 1, model, given.prompt, job.packet + note)
     packet = f"{job.packet}\n\n## 上一次的回答没有通过检查，请改正后给出完整的回答\n{_listed(answered[-1].faults)}"
     earlier = "\n".join(f"> {line}" for line in whole_answer(job, answered).splitlines())
     quoted = f"{packet}\n\n## 上一次的回答\n{earlier}"
-    return Request(job.id, len(attempts) + 1, STRONGER_MODEL, given.prompt, quoted if len(quoted) <= LIMIT else packet)
+    return Request(job.id, len(attempts) + 1, LARGE, given.prompt, quoted if len(quoted) <= LIMIT else packet)
 
 
 def mark(attempts: Sequence[Attempt]) -> str:

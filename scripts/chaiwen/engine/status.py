@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import groupby
 
+from chaiwen.engine.pause import pause_of
 from chaiwen.engine.tally import Tally
 from chaiwen.errors import InputError
 from chaiwen.library.book import Book
@@ -82,14 +83,24 @@ def status_of(book: Book, tally: Tally) -> Status:
     )
 
 
+def _first_left(tally: Tally) -> str | None:
+    return next((stage for stage in STAGES if stage not in tally.finished), None)
+
+
 def write_progress(book: Book, tally: Tally) -> None:
     earlier = re.search(r"开始[：:]\s*(\d{4}-\d\d-\d\d)", _progress_text(book))
+    status = status_of(book, tally)
+    if pause := pause_of(book.root):
+        rows = (
+            replace(row, state=f"等待中：{pause}") if row.id == _first_left(tally) else row for row in status.stages
+        )
+        status = replace(status, stages=list(rows))
     view = page(
         "progress",
         book=book,
         folder=book.root.resolve().name,
         started=earlier[1] if earlier else date.today(),
-        status=status_of(book, tally),
+        status=status,
         quality=tally.quality,
         cast=tally.cast,
     )

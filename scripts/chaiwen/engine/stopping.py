@@ -22,7 +22,7 @@ def _request(root: Path) -> FileLock:
     return FileLock(root / STATE / "stop")
 
 
-def _is_free(root: Path, wait: float) -> bool:
+def is_free(root: Path, wait: float) -> bool:
     try:
         with writing(root, wait):
             return True
@@ -32,10 +32,10 @@ def _is_free(root: Path, wait: float) -> bool:
 
 def stop_run(root: Path) -> bool:
     """Returns once the run has let go of the library, or False if there was none."""
-    if _is_free(root, 0):
+    if is_free(root, 0):
         return False
     with _request(root):
-        if not _is_free(root, _PATIENCE):
+        if not is_free(root, _PATIENCE):
             raise ChaiwenError(f"等了 {_PATIENCE} 秒，「{root}」的拆解还没停下。请再试一次，或关掉运行它的窗口。")
     return True
 

@@ -29,8 +29,6 @@ class Tally:
     latest: dict[str, Attempt] = field(default_factory=dict)
     """By job id, the last attempt made during this walk."""
     halt: str = ""
-    usd: float = 0.0
-    """What the runner reported during this walk."""
     quality: Sequence["QualityCheck"] = ()
     cast: Sequence["Person"] = ()
     analysis: "Analysis" = field(init=False)

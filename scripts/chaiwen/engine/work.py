@@ -1,11 +1,10 @@
 """One walk through a library's job graph."""
 
 import asyncio
-import time
-from dataclasses import replace
 
 from chaiwen.engine.desk import Desk, Orders
 from chaiwen.engine.graph import walk
+from chaiwen.engine.pause import note_pause, pause_of
 from chaiwen.engine.status import Status, status_of, write_progress
 from chaiwen.engine.tally import Tally
 from chaiwen.errors import InputError
@@ -21,26 +20,40 @@ def _check_numbering(book: Book) -> None:
         raise InputError(f"「{book.root}」是别的工具建的，章节编号和这里的不一致。请用 --out 另选一个目录。")
 
 
+async def _keep_progress(desk: Desk) -> None:
+    shown = 0, ""
+    while True:
+        await asyncio.sleep(_PROGRESS_EVERY)
+        if (state := (len(desk.tally.latest), pause_of(desk.book.root))) != shown:
+            write_progress(desk.book, desk.tally)
+            shown = state
+
+
+async def _walk(desk: Desk) -> None:
+    keeping = asyncio.create_task(_keep_progress(desk)) if desk.orders.writes else None
+    try:
+        desk.tally.analysis = await walk(desk)
+    except OSError:
+        # Every job in hand meets the same full disk, and the author needs to hear of it once.
+        asyncio.get_running_loop().set_exception_handler(lambda loop, context: None)
+        raise
+    finally:
+        if keeping:
+            keeping.cancel()
+
+
 def work(book: Book, orders: Orders) -> Tally:
     """If the orders allow writing, the caller holds the library's lock."""
     _check_numbering(book)
-    due = time.monotonic() + _PROGRESS_EVERY
+    desk = Desk(book, orders)
 
     def note() -> None:
-        nonlocal due
         if orders.writes:
+            note_pause(book.root, "")
             write_progress(book, desk.tally)
-        due = time.monotonic() + _PROGRESS_EVERY
-
-    def on_change(tally: Tally) -> None:
-        orders.on_change(tally)
-        if tally.latest and time.monotonic() > due:
-            note()
-
-    desk = Desk(book, replace(orders, on_change=on_change))
 
     try:
-        desk.tally.analysis = asyncio.run(walk(desk))
+        asyncio.run(_walk(desk))
     except KeyboardInterrupt:
         note()
         raise

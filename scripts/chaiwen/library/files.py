@@ -55,17 +55,20 @@ def write_state(path: Path, state: dict[str, Any]) -> None:
     write_atomic(path, json.dumps({"format": STATE_FORMAT, **state}, ensure_ascii=False, indent=1))
 
 
+def refuse_newer(number: int, path: Path) -> None:
+    if number > STATE_FORMAT:
+        raise InputError(f"「{path}」是更新版本的 chaiwen 写的，当前版本读不了。请先升级 chaiwen。")
+
+
 def read_state(path: Path) -> dict[str, Any]:
     """What `write_state` stored there, or nothing if there is no such file."""
     try:
         state: dict[str, Any] = json.loads(path.read_bytes())
-        newer = state["format"] > STATE_FORMAT
+        refuse_newer(state["format"], path)
     except FileNotFoundError:
         return {}
     except (ValueError, KeyError, TypeError):
         raise InputError(f"记录文件「{path}」已损坏。删除它再运行一次，只有它对应的那一步会重做。") from None
-    if newer:
-        raise InputError(f"「{path}」是更新版本的 chaiwen 写的，当前版本读不了。请先升级 chaiwen。")
     return state
 
 

@@ -18,6 +18,7 @@ class Attempt:
     answer: str = ""
     faults: tuple[str, ...] = ()
     usd: float = 0.0
+    """Only version 0.1.0 set this. Costs are now in the usage log, which outlives a replaced answer."""
 
 
 def _attempts(stored: dict[str, Any]) -> list[Attempt]:
@@ -52,6 +53,10 @@ class Results:
 
     def everything(self) -> Iterator[tuple[str, list[Attempt]]]:
         return ((path.stem, _attempts(read_state(path))) for path in sorted(self._folder.glob("*.json")))
+
+    def recorded_usd(self) -> float:
+        records = (record for path in self._folder.glob("*.json") for record in self._records(path.stem))
+        return sum(attempt.usd for record in records for attempt in _attempts(record))
 
     def save(self, job_id: str, basis: str, attempts: list[Attempt]) -> None:
         """Answers accepted for the last few other inputs are kept, so that undoing an edit buys nothing again."""
