@@ -44,14 +44,19 @@ def label_of(line: str) -> str:
     return label if label in WIDTHS else simplified(label[:3])
 
 
+def _meant(word: str, values: Sequence[str]) -> str:
+    """The one value that has this word in it. Otherwise the word is left for the checks."""
+    found = [value for value in values if word in value]
+    return found[0] if len(found) == 1 else word
+
+
 def _spelled_out(tags: str) -> list[str]:
-    """The type, theme, tone and pace, from their initials or their names. What is on no list is left for the checks."""
+    """The type, theme, tone and pace, from their initials or their names."""
     words = re.findall(r"\w+", simplified(tags))
     given = list(words[0]) if len(words) == 1 else words
     if len(given) != len(_TAGS):
         return []
-    pairs = zip(given, _TAGS, strict=True)
-    return [next((value for value in values if value.startswith(word)), word) for word, values in pairs]
+    return list(map(_meant, given, _TAGS))
 
 
 def _point_row(fields: list[str]) -> list[str]:
