@@ -29,7 +29,7 @@ from chaiwen.library.book import open_book  # noqa: E402
 from chaiwen.report.writing import PAGE, write_report  # noqa: E402
 from making import PEOPLE, analyse, chapter_text, shelve  # noqa: E402
 from standin.answers import answer  # noqa: E402
-from standin.reading import listed, section  # noqa: E402
+from standin.reading import section  # noqa: E402
 
 CAST = [surname + given for given in ("青石", "小满", "半仙", "听澜", "守拙", "照野") for surname in "邝蔺訾郗禚逄仉阚"]
 VIEWS = ("pace", "cast", "threads", "modules", "doc/剧情%2F节奏.md", "chapter/2", "search?q=山水", "?at=3.5")
@@ -75,7 +75,7 @@ def as_dense_as_a_model(request: Request) -> str:
         earlier = len(re.findall(r"^\d+号", section(request.packet, "前文未回收的伏笔"), re.MULTILINE))
         several("echoes", 3, lambda at: {"thread": max(1, earlier - int(rng.expovariate(0.1))), "repaid": points[at]})
     elif kind == "relations":
-        people = listed(request.packet, "人物")
+        people = re.findall(r"^- (\w+)", section(request.packet, "人物"), re.MULTILINE)
         pairs = (rng.sample([people[0], *rng.sample(people[1:], 2)], 2) for _ in range(60))
         several(
             "relations",

@@ -10,6 +10,7 @@ from browsing import chromium, visit
 from chaiwen.evidence.address import Address
 from chaiwen.report.writing import write_report
 from chaiwen.stages.job import PREVIEW_STAGES
+from chaiwen.verify.outcome import Outcome, Row, Source, file_hashes, store_outcome
 from making import analyse, chapter_text, shelve, write_book
 
 TABS = ("总览", "节奏", "人物", "伏笔", "模块", "文风", "资料", "核对")
@@ -39,6 +40,9 @@ def foreign(folder):
     for name, content in files.items():
         (book.root / name).parent.mkdir(exist_ok=True)
         (book.root / name).write_text(content, "utf-8")
+    fault = Row("拆文报告.md", 3, TAG, "quote", "not_found", "某句", "原文里找不到", Source(2, 5, ""))
+    store_outcome(book.root, Outcome("2026-05-20", {"faults": 1}, {"faults": [fault]}, file_hashes(book.root)))
+    (book.root / "剧情/旧单元.md").write_text("后来改过", "utf-8")
     return so_far(book)
 
 
@@ -184,6 +188,16 @@ def test_another_tools_citations_open_or_say_why_not(made):
         page.get_by_role("link", name="第2章 P2").click()
         expect(page.locator("dialog")).to_contain_text("没有记段号")
         expect(page.locator("dialog .cited")).to_have_count(0)
+
+
+def test_what_was_verified_is_shown_with_what_has_changed_since(made):
+    with made.open("foreign", "#/checks") as page:
+        expect(page.locator(".alarm")).to_contain_text("1与原文不符")
+        expect(page.locator(".notice a")).to_have_text(["旧单元"])
+        page.get_by_role("link", name="第2章 ¶5").click()
+        expect(page.locator("dialog .cited")).to_have_attribute("data-number", "5")
+    with made.open("scanned", "#/checks") as page:
+        expect(page.locator("main")).to_contain_text("还没有做过全库核对")
 
 
 def test_markup_stays_text_and_search_reads_either_script(made):

@@ -13,6 +13,8 @@ from chaiwen.stages.beats import Thread
 from chaiwen.stages.cast import merge_cast
 from chaiwen.stages.pacing import UNNAMED, hook_type
 from chaiwen.stages.parts import Unit
+from chaiwen.stages.profiles import profile_pages
+from chaiwen.stages.relations import by_pair
 from chaiwen.stages.story import Story
 from chaiwen.stages.structure import Structure
 from chaiwen.stages.summary.model import HOOKS, Summary
@@ -79,17 +81,22 @@ def _hooks(story: Story) -> list[Record]:
 
 def _people(analysis: Analysis) -> Record:
     """Until the cast's job is done, each name stands for a person of its own."""
-    power = analysis.setting.power if analysis.setting else None
+    story, power = analysis.story, analysis.setting.power if analysis.setting else None
+    cast = analysis.cast or merge_cast(story, None)
+    files = dict(zip(analysis.profiles, profile_pages(story, analysis.profiles, {}), strict=True))
+    pairs = by_pair(story, cast, analysis.relations.relations if analysis.relations else ())
     return {
         "merged": bool(analysis.cast),
         "people": [
-            {"name": p.name, "tier": p.tier, "aliases": [a.name for a in p.merged], "points": list(map(str, p.points))}
-            for p in analysis.cast or merge_cast(analysis.story, None)
+            {"name": p.name, "tier": p.tier, "aliases": p.aliases, "points": list(map(str, p.points))}
+            | {"file": files.get(p, f"角色/{p.name}.md")}
+            for p in cast
         ],
         "relations": [
-            {"from": x.subject, "to": x.object, "type": x.type, "at": str(x.point), "inferred": x.inferred}
+            {"from": one.name, "to": other.name, "type": x.type, "at": str(x.point), "inferred": x.inferred}
             | {"text": spell_out(x.real)}
-            for x in (analysis.relations.relations if analysis.relations else ())
+            for (one, other), phases in pairs.items()
+            for x in phases
         ],
         "upgrades": [{"at": str(x.point), "text": f"{x.person} → {x.rank}"} for x in (power.steps if power else ())],
     }

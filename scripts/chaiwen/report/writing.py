@@ -7,7 +7,7 @@ from pathlib import Path
 from chaiwen.evidence.wording import folded
 from chaiwen.library.files import write_atomic
 from chaiwen.report.chapters import notes, style_samples
-from chaiwen.report.documents import documents
+from chaiwen.report.documents import documents, verified
 from chaiwen.report.findings import findings
 from chaiwen.report.shell import HERE, offline_page
 from chaiwen.stages.analysis import Analysis
@@ -41,6 +41,7 @@ def write_report(analysis: Analysis, share: bool = False) -> Path:
     data: dict[str, object] = {
         "book": findings(analysis) | about | {"spellings": _spellings(book.whole_text)},
         "documents": documents(book.root),
+        "verified": verified(book.root),
         "notes": {c.number: notes(summary, text[c.number]) for c, summary in analysis.story.entries},
     }
     bodies = {number: [paragraph.text for paragraph in paragraphs] for number, paragraphs in text.items()}

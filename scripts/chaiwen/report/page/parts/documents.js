@@ -18,6 +18,9 @@ function leaf(token, name) {
   if (token.type === "code_inline") {
     return documentLink(fileMeant(token.content, name)) || h("code", withCitations(token.content, ownChapter));
   }
+  if (token.info === "mermaid") {
+    return note(name === RELATIONS ? h("a", { href: link("cast") }, "关系图在「人物」一栏 →") : "这里有一张图，请在 Markdown 文件里看。");
+  }
   if (token.tag === "code") return h("div.excerpt", token.content.trim().split("\n").map((line) => h("p", line)));
   if (token.tag === "br" || token.tag === "hr") return h(token.tag);
   return withCitations(token.content, ownChapter); // Of an image, this is its description.

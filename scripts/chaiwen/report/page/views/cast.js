@@ -78,7 +78,7 @@ function castView(_, query) {
 function personView(name, query) {
   const person = book.people.find((one) => one.name === name);
   if (!person) return null;
-  const [range, file] = [chapterWindow(query), `角色/${name}.md`];
+  const [range, file] = [chapterWindow(query), person.file];
   const points = () => paged("ul.rows", person.points.filter(range.has), (at) => pointRow(pointAt(at)));
   return [
     heading(name, aboutPerson(person)),

@@ -1,20 +1,29 @@
-// The relation graph as it stands at a chapter. People keep their places, so that only the ties change.
+// The relation graph as it stands at a chapter.
 "use strict";
 
-function relationGraph() {
-  const named = new Map();
-  const personNamed = (name) => {
-    const spelled = (person) => person.name.length === name.length && matcher(name).test(person.name);
-    if (!named.has(name)) named.set(name, book.people.find((person) => person.name === name) ?? book.people.find(spelled));
-    return named.get(name);
-  };
-  const ties = book.relations
-    .map((tie) => ({ ...tie, from: personNamed(tie.from), to: personNamed(tie.to) }))
-    .filter((tie) => tie.from && tie.to && tie.from !== tie.to)
+const GRAPH = { people: 16, memory: 60 };
+
+function allTies() {
+  const people = new Map(book.people.map((person) => [person.name, person]));
+  return book.relations
+    .map((tie) => ({ ...tie, from: people.get(tie.from), to: people.get(tie.to) }))
     .sort((a, b) => byReadingOrder(a.at, b.at));
-  const [centre, ...ring] = book.people.filter((person) => ties.some((tie) => tie.from === person || tie.to === person));
-  ring.sort((a, b) => byReadingOrder(a.points[0], b.points[0]));
-  return { ties, people: centre ? [centre, ...ring] : [] };
+}
+
+/** The centre, then a ring. A small cast keeps its places; of a large one, those most seen lately are drawn. */
+function circleAt(ties, position) {
+  const involved = (some) => new Set(some.flatMap((tie) => [tie.from, tie.to]));
+  let people = [...involved(ties)];
+  if (people.length > GRAPH.people) {
+    const weight = (at) => (positionOf(at) <= position ? 0.5 ** ((position - positionOf(at)) / GRAPH.memory) : 0);
+    people = [...involved(tiesAt(ties, position))]
+      .map((person) => [person, sum(person.points, weight)])
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, GRAPH.people)
+      .map(([person]) => person);
+  }
+  const [centre, ...ring] = people.sort((a, b) => b.points.length - a.points.length);
+  return present([centre, ring.sort((a, b) => byReadingOrder(a.points[0], b.points[0]))]);
 }
 
 /** The latest tie in each direction, newest first. */
@@ -57,7 +66,8 @@ function graphOption(people, ties, position, width) {
     yAxis: { ...axis, inverse: true },
     tooltip: { formatter: ({ data }) => tip(...(data.words ?? [data.name])) },
     series: [{
-      type: "graph", coordinateSystem: "cartesian2d", data: people.map(node), links: ties.map(edge),
+      type: "graph", coordinateSystem: "cartesian2d", data: people.map(node),
+      links: ties.filter((tie) => people.includes(tie.from) && people.includes(tie.to)).map(edge),
       label: { show: true, color: colour("ink"), fontSize: narrow ? 11 : 13, formatter: ({ name }) => name, ...halo },
       edgeLabel: { color: colour("accent"), fontSize: 11, formatter: ({ data }) => data.words[1], ...halo },
       edgeSymbol: ["none", "arrow"], edgeSymbolSize: 7,
@@ -68,21 +78,21 @@ function graphOption(people, ties, position, width) {
 }
 
 function relationsCard(query) {
-  const { ties, people } = relationGraph();
+  const ties = allTies();
   const whole = documentLink(RELATIONS, "读完整的关系表 →");
   if (!ties.length) return card("人物关系", h("p.empty", whole || notYet("人物关系")));
   let position = positionOf(query.get("upto")) ?? LAST;
   const click = ({ data }) => (data.at ? openSource(data.at) : (location.hash = link("person", data.name)));
-  const option = (width) => graphOption(people, tiesAt(ties, position), position, width);
+  const option = (width) => graphOption(circleAt(ties, position), tiesAt(ties, position), position, width);
   const graph = chart("人物关系图，同样的内容在旁边的列表里", innerWidth < 720 ? 400 : 540, option, { click });
-  const [list, label] = [h("ul.ties", { tabindex: 0, "aria-label": "此时的关系" }), h("output")];
+  const [list, label] = [h("div.ties"), h("output")];
   const row = (tie) =>
     h("li", h("b", `${tie.from.name} → ${tie.to.name}`), h("span.tag", tie.type, tie.inferred && "（推断）"), citation(tie.at),
       h("p", withCitations(tie.text)));
   const draw = () => {
     const now = tiesAt(ties, position);
     label.textContent = `读到${chapterName(book.chapters[position])}`;
-    fill(list, now.length ? now.map(row) : h("li.empty", "到这一章，还没有记下的关系。"));
+    fill(list, now.length ? paged("ul", now, row, 60) : h("p.empty", "到这一章，还没有记下的关系。"));
     graph.redraw();
   };
   const oninput = (event) => {
@@ -95,5 +105,6 @@ function relationsCard(query) {
     h("div.titled", h("h2", "人物关系"), legend(["—", "accent", "最近变化的"], ["┄", "muted", "推断的"])),
     h("label.slider", label, h("input", { type: "range", min: 0, max: LAST, value: position, oninput, onchange })),
     h("div.relations", graph, list),
-    h("p", whole));
+    h("p", whole, new Set(ties.flatMap(({ from, to }) => [from, to])).size > GRAPH.people &&
+      h("span.note", `　图上只画读到这一章时最活跃的 ${GRAPH.people} 人，列表里是全部。`)));
 }
