@@ -1,10 +1,10 @@
 """The book as something to look things up in. Each index is built when it is first needed."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from chaiwen.evidence.address import Address
@@ -16,22 +16,32 @@ _NEAREST = 12
 """A long book has every small number somewhere, so only so many other places are heard."""
 
 
-@dataclass(frozen=True, eq=False)
+_bare = lru_cache(maxsize=1024)(bare)
+
+
 class Passage:
-    address: Address
-    text: str
+    """A long book has a few hundred thousand, so each is kept small."""
 
-    @cached_property
-    def folded(self) -> str:
-        return folded(self.text)
+    __slots__ = ("_amounts", "address", "folded", "text")
 
-    @cached_property
+    def __init__(self, address: Address, text: str) -> None:
+        simple = folded(text)
+        self.address, self.text, self.folded = address, text, text if simple == text else simple
+        self._amounts: Sequence[Amount] | None = None
+
+    @property
     def bare(self) -> str:
-        return bare(self.folded)
+        return _bare(self.folded)
 
-    @cached_property
+    @property
     def amounts(self) -> Sequence[Amount]:
-        return tuple(amounts_in(self.folded))
+        if self._amounts is None:
+            self._amounts = tuple(amounts_in(self.folded))
+        return self._amounts
+
+
+def _unit(amount: Amount) -> str:
+    return "" if amount.is_count else amount.unit
 
 
 class Passages:
@@ -40,6 +50,7 @@ class Passages:
         self.positions = {number: position for position, number in enumerate(numbers)}
         self._chapters: dict[int, Sequence[Passage]] = {}
         self._found: dict[str, Sequence[Passage]] = {}
+        self._first: dict[str, Passage | None] = {}
 
     def chapter(self, number: int) -> Sequence[Passage]:
         """Empty if the book has no such chapter."""
@@ -54,8 +65,9 @@ class Passages:
 
     @cached_property
     def _joined(self) -> tuple[str, Sequence[int]]:
-        texts = [passage.bare for passage in self._all]
-        return "".join(texts), list(accumulate(map(len, texts)))
+        ends = array("l", accumulate(len(bare(passage.folded)) for passage in self._all))
+        chapters = ("".join(passage.folded for passage in self.chapter(number)) for number in self.numbers)
+        return "".join(map(bare, chapters)), ends
 
     def _occurrences(self, words: str) -> Iterator[Passage]:
         text, ends = self._joined
@@ -70,22 +82,28 @@ class Passages:
             self._found[words] = list(self._occurrences(words))
         return self._found[words]
 
+    def first_with(self, words: str) -> Passage | None:
+        if words not in self._first:
+            self._first[words] = next(self._occurrences(words), None)
+        return self._first[words]
+
     @cached_property
-    def _amounts(self) -> dict[tuple[float, str], list[tuple[Passage, Amount]]]:
-        index = defaultdict(list)
+    def _amounts(self) -> dict[str, dict[float, list[Passage]]]:
+        """By unit and value."""
+        index: dict[str, dict[float, list[Passage]]] = defaultdict(lambda: defaultdict(list))
         for passage in self._all:
-            for amount in passage.amounts:
-                index[amount.value, "" if amount.is_count else amount.unit].append((passage, amount))
+            for amount in amounts_in(passage.folded):
+                index[_unit(amount)][amount.value].append(passage)
         return index
 
     def giving(self, amount: Amount, chapter: int | None) -> Sequence[tuple[Passage, Amount]]:
         """The places nearest to a chapter at which the book has this amount."""
-        unit = "" if amount.is_count else amount.unit
-        keys = [key for key in self._amounts if key[1] == unit] if amount.rough else [(amount.value, unit)]
-        found: list[tuple[Passage, Amount]] = []
-        for places in (self._amounts.get(key) for key in keys):
-            if places and amount.agrees(places[0][1]):
-                here = self.positions.get(chapter, 0) if chapter is not None else 0
-                middle = bisect_left(places, here, key=lambda place: self.positions[place[0].address.chapter])
-                found += places[max(0, middle - _NEAREST) : middle + _NEAREST]
+        unit, here = _unit(amount), self.positions.get(chapter, 0) if chapter is not None else 0
+        by_value, found = self._amounts[unit], list[tuple[Passage, Amount]]()
+        for value in by_value if amount.rough else by_value.keys() & {amount.value}:
+            if amount.agrees(amount._replace(value=value)):
+                places = by_value[value]
+                middle = bisect_left(places, here, key=lambda passage: self.positions[passage.address.chapter])
+                for passage in dict.fromkeys(places[max(0, middle - _NEAREST) : middle + _NEAREST]):
+                    found += [(passage, told) for told in passage.amounts if (told.value, _unit(told)) == (value, unit)]
         return found

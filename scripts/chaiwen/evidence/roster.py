@@ -36,6 +36,7 @@ class Roster:
         own = sorted({folded(rank) for rank in ranks if len(rank) > 1}, key=lambda rank: (-len(rank), rank))
         self._ranks = re.compile("|".join([*map(re.escape, own), _USUAL_RANKS]))
         self.people_in = lru_cache(maxsize=4096)(self._people_in)
+        self._distinct = lru_cache(maxsize=1024)(lambda text: set(self._matcher.find_matches_as_strings(text)))
         self.ranks_in = lru_cache(maxsize=4096)(self._ranks_in)
 
     @cached_property
@@ -49,15 +50,15 @@ class Roster:
         return {f"{name[:at]}?{name[at + 1 :]}": name for name in names for at in (1, 2)}
 
     @cached_property
-    def _surnames(self) -> set[str]:
-        return {spelling[0] for spelling in self._full_names}
+    def _surname(self) -> re.Pattern[str]:
+        return re.compile(f"[{re.escape(''.join({spelling[0] for spelling in self._full_names}))}\\0]")
 
     def near_misses(self, text: str) -> dict[int, str]:
         """By offset, the full names that the text has with at most one character changed."""
         found, names = {}, self._full_names
-        for at, character in enumerate(text[:-2]):
-            if character in self._surnames and text[at : at + 3].isalpha():
-                found[at] = names.get(f"{character}?{text[at + 2]}") or names.get(f"{text[at : at + 2]}?", "")
+        for at in (surname.start() for surname in self._surname.finditer(text, 0, len(text) - 2)):
+            if text[at : at + 3].isalpha():
+                found[at] = names.get(f"{text[at]}?{text[at + 2]}") or names.get(f"{text[at : at + 2]}?", "")
         return {at: name for at, name in found.items() if name}
 
     def _people_in(self, text: str) -> Sequence[Word]:
@@ -78,4 +79,4 @@ class Roster:
 
     def names(self, name: str, text: str) -> bool:
         """Whether the text mentions that person, under any name."""
-        return name in text or any(self.same(name, word.text) for word in self.people_in(text))
+        return name in text or any(self.same(name, word) for word in self._distinct(text))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 
 from chaiwen.evidence.address import Address, Span
 from chaiwen.evidence.amounts import Amount
@@ -15,9 +16,11 @@ _MARGIN = 120
 """Characters on either side of the cited paragraphs that still count as near."""
 _WIDEST = 6
 """A range of more chapters than this points at nothing in particular."""
+TELLING = 40
+"""A pair of characters that more plot points have than this tells none of them apart."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Note:
     """A plot point. It is a model's word: it can lead to a passage or clear a claim, but never confirms one."""
 
@@ -55,6 +58,10 @@ class Scene:
     def amounts(self) -> Sequence[tuple[Passage, Amount]]:
         return [(passage, amount) for passage in self.near for amount in passage.amounts]
 
+    @cached_property
+    def retold_amounts(self) -> Sequence[tuple[Passage, Amount]]:
+        return [(note.gist, amount) for note in self.notes for amount in note.gist.amounts]
+
     def gists_besides(self, text: str) -> list[Passage]:
         """A plot point cannot speak for itself, or for a copy of itself."""
         return [note.gist for note in self.notes if text not in note.gist.folded]
@@ -86,10 +93,12 @@ class Witness:
 
     @cached_property
     def notes_by_pair(self) -> Mapping[str, Sequence[Note]]:
-        index = defaultdict(list)
+        """Each list ends once it is longer than `TELLING`."""
+        index: dict[str, list[Note]] = defaultdict(list)
         for note in (note for notes in self.notes.values() for note in notes.values()):
             for pair in pairs(note.gist.folded):
-                index[pair].append(note)
+                if len(holders := index[pair]) <= TELLING:
+                    holders.append(note)
         return index
 
     @cached_property
@@ -127,8 +136,8 @@ class Witness:
             found = [self._at(*piece) for run in pieces for piece in run]
             numbers = dict.fromkeys(first.chapter for run in pieces for first, _ in run)
             self._recent[spans] = Scene(
-                near=list(dict.fromkeys(passage for passages, _ in found for passage in passages)),
-                chapters=[passage for number in numbers for passage in self.book.chapter(number)],
+                near=list(dict.fromkeys(chain.from_iterable(passages for passages, _ in found))),
+                chapters=list(chain.from_iterable(map(self.book.chapter, numbers))),
                 notes=[note for _, notes in found for note in notes],
                 complete=bool(pieces) and all(pieces) and all(passages for passages, _ in found),
             )

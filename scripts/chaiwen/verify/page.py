@@ -104,8 +104,16 @@ class PageCheck:
                     yield from self._names(names(cell.replace("→", "、")), own_chapter, text)
                 elif not column.startswith(_NOT_PROSE):
                     exact = addressed and column in ("描述", "关键信息")
-                    yield from self._prose(cell, around, exact)
-                    yield from self._questions(cell, around, exact, "" if exact else self._topic(line, cell))
+                    if not (exact and self._is_a_point(cell, around)):
+                        yield from self._prose(cell, around, exact)
+                    if self.asks:
+                        yield from self._questions(cell, around, exact, "" if exact else self._topic(line, cell))
+
+    def _is_a_point(self, text: str, around: Sequence[Span]) -> bool:
+        """An index copies plot points, whose facts are looked up in their own summaries."""
+        chapter, point, _ = around[0].first if len(around) == 1 else Address(0)
+        note = self.witness.notes.get(chapter, {}).get(point)
+        return bool(note and note.gist.text == text)
 
     def _topic(self, line: Line, cell: str) -> str:
         """A profile is about its person. A row or a section may be about the person or the rank that it opens with."""
@@ -125,7 +133,7 @@ class PageCheck:
                 yield claim, listed(name, self.witness.scene(tuple(spans)), self.witness)
 
     def _prose(self, text: str, around: Sequence[Span], exact: bool) -> Iterator[tuple[str, Finding]]:
-        for sentence in sentences(as_cited(text, self.chapter)):
+        for sentence in sentences(as_cited(text, self.chapter)) if text else ():
             shown = spell_out(sentence).strip()
             for claim in claims_in(sentence, around, exact, folded(self.subject)):
                 findings = [finding for part in placed(claim, self.witness) for finding in examine(part, self.witness)]

@@ -17,6 +17,7 @@ _LABEL = re.compile(
     rf"|(?=¶){_PLACE.replace('?P<', '?P<own_')}"
 )
 _BRACKETED = re.compile(r"([（(][^（()）]{1,400}[）)])")
+_MARK = re.compile("[章¶-]")
 _BETWEEN = re.compile(r"[\s；;，,、至见]*")
 _ID = re.compile(r"(?<![A-Za-z])(?:EM|RH|TR|EV|RV|AX|REL)-\d{1,6}")
 
@@ -51,7 +52,8 @@ def as_cited(text: str, own: int | None) -> str:
             return "".join(f"[{a}]" if a == b else f"[{a}-{b}]" for a, b in spans_in(part, own))
         return _ID.sub(" ", _LABEL.sub(" ", part))
 
-    return "".join(map(written, _BRACKETED.split(text.replace("[", "〔").replace("]", "〕"))))
+    text = text.replace("[", "〔").replace("]", "〕")
+    return "".join(map(written, _BRACKETED.split(text))) if _MARK.search(text) else text
 
 
 def _dead_end(address: Address, witness: Witness) -> str:

@@ -1,6 +1,7 @@
 """Sums, distances, ages, lengths of time and counts. An analyst also counts for himself, and is not blamed for it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import combinations
 
 from chaiwen.evidence.amounts import MEASURES, TIMES, Amount, amounts_in
@@ -17,10 +18,6 @@ _OWN_COUNT = 10
 _OWN_UNITS = frozenset("个位名人条句次回种步件层重道场遍")
 """An analyst counts in these all the time."""
 _ABOUT_THE_TEXT = ("字", "章", "段", "万字", "个字", "情节", "伏笔", "剧情", "分", "处")
-
-
-def _told(passages: Iterable[Passage]) -> list[Told]:
-    return [(passage, amount) for passage in passages for amount in passage.amounts]
 
 
 def _setting(told: Told) -> tuple[str, str]:
@@ -43,9 +40,12 @@ def _judge(amount: Amount, claim: Claim, scene: Scene, witness: Witness) -> Find
 
     def rival_fit(rival: Told) -> int:
         """A plot point is often worded more like the claim than the book is."""
-        return max([fit(rival), *(fit(told) for told in retold if told[1][2:4] == rival[1][2:4])])
+        return max(fit(rival), retold_fit.get(rival[1].value, 0))
 
-    near, retold = scene.amounts, _told(note.gist for note in scene.notes)
+    near, retold, retold_fit = scene.amounts, scene.retold_amounts, dict[float, int]()
+    for passage, told in retold:
+        if told.unit == amount.unit and told.value != amount.value:
+            retold_fit[told.value] = max(fit((passage, told)), retold_fit.get(told.value, 0))
     agreeing = [told for told in near if (amount.rough or told[1].value == amount.value) and amount.agrees(told[1])]
     books = amount.unit in MEASURES or amount.value > _OWN_COUNT
     rivals = [t for t in near if t[1].unit == amount.unit and not t[1].vague and not amount.agrees(t[1])]
@@ -92,16 +92,20 @@ def _judge(amount: Amount, claim: Claim, scene: Scene, witness: Witness) -> Find
     return finding(verdict, reason, nearest, sure and not elsewhere and amount.unit in MEASURES)
 
 
+@lru_cache(maxsize=64)
+def stated(text: str) -> Sequence[Amount]:
+    """The amounts in a claim that a book could contradict."""
+
+    def is_ours(amount: Amount) -> bool:
+        about_the_text = text.startswith(_ABOUT_THE_TEXT, amount.end) and amount.is_count
+        return about_the_text or (not amount.unit and text[amount.start].isdecimal() and amount.value < 100)
+
+    return [amount for amount in amounts_in(text) if not (amount.vague or amount.value == 1 or is_ours(amount))]
+
+
 def check(claim: Claim, scene: Scene, witness: Witness) -> Iterator[Finding]:
-    if not (amounts := amounts_in(claim.folded)):
-        return
     names = witness.roster.people_in(claim.folded)
-    for amount in amounts:
-        about_the_text = claim.folded.startswith(_ABOUT_THE_TEXT, amount.end) and amount.is_count
-        label = not amount.unit and claim.folded[amount.start].isdecimal() and amount.value < 100
-        if amount.vague or amount.value == 1:
-            continue
-        if about_the_text or label or any(name.start <= amount.start < name.end for name in names):
-            continue
-        if finding := _judge(amount, claim, scene, witness):
+    for amount in stated(claim.folded):
+        in_a_name = any(name.start <= amount.start < name.end for name in names)
+        if not in_a_name and (finding := _judge(amount, claim, scene, witness)):
             yield finding

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from chaiwen.evidence.claims import Claim
 from chaiwen.evidence.finding import Finding, Verdict
@@ -39,13 +40,14 @@ def _describes(words: str, witness: Witness) -> bool:
 def listed(name: str, scene: Scene, witness: Witness) -> Finding:
     """For a name that stands in a list or a column of names."""
     words = bare(folded(name))
-    passage = next((passage for passage in (*scene.near, *scene.chapters) if words in passage.bare), None)
+    passage = next((passage for passage in chain(scene.near, scene.chapters) if words in passage.folded), None)
+    passage = passage or next((passage for passage in scene.chapters if words in passage.bare), None)
     if passage or (scene.chapters and Spelling(scene.chapter_text).of(words)):
         return Finding("name", "checked", name, "原文有这个名字", passage)
-    if other := witness.book.containing(words):
+    if other := witness.book.first_with(words):
         if scene.complete and not witness.roster.names(words, scene.chapter_text):
-            return Finding("name", "doubtful", name, "这一章里没有此人", other[0])
-        return Finding("name", "checked", name, "原文别处有这个名字", other[0])
+            return Finding("name", "doubtful", name, "这一章里没有此人", other)
+        return Finding("name", "checked", name, "原文别处有这个名字", other)
     if any(Spelling(passage.folded).of(words) for passage in witness.book.containing(f"姓{words[:1]}")):
         return Finding("name", "checked", name, "原文分开写了姓和名")
     if _describes(words, witness):
@@ -66,14 +68,18 @@ def _stands_alone(at: int, text: str, witness: Witness) -> bool:
     if text[at] in _MOSTLY_WORDS:
         return False
     return not any(
-        pair in witness.notes_by_pair or witness.book.containing(pair) for pair in pairs(text[at - 1 : at + 3])
+        pair in witness.notes_by_pair or witness.book.first_with(pair) for pair in pairs(text[at - 1 : at + 3])
     )
+
+
+def may_have_stranger(text: str, roster: Roster) -> bool:
+    return bool(_NAME_LIKE.search(text) or roster.near_misses(text))
 
 
 def check(claim: Claim, scene: Scene, witness: Witness) -> Iterator[Finding]:
     """Words that look like names and that the book lacks: a known name misspelt, or a surname with a given name."""
     text, roster, book = claim.folded, witness.roster, witness.book
-    suspects = {found.start(): "" for found in _NAME_LIKE.finditer(text)} if not claim.is_advice else {}
+    suspects = {found.start(): "" for found in _NAME_LIKE.finditer(text) if not claim.is_advice}
     for at, meant in (suspects | roster.near_misses(text)).items():
         words = text[at : at + (3 if meant else 2)]
         if any(name.start <= at < name.end for name in roster.people_in(text)) or words in scene.chapter_text:
@@ -84,7 +90,7 @@ def check(claim: Claim, scene: Scene, witness: Witness) -> Iterator[Finding]:
         if ends_a_word or (precedes_a_word and not plain):
             continue
         expected, replaces = plain or _BEFORE_A_NAME.match(text, at), _likeness_of_place(at, claim, scene, roster)
-        if book.containing(words) or not (expected or replaces >= 3 or _stands_alone(at, text, witness)):
+        if book.first_with(words) or not (expected or replaces >= 3 or _stands_alone(at, text, witness)):
             continue
         before, after = clause_around(text, at, at)
         firm = (plain and not precedes_a_word) or (bool(expected) and replaces >= 2)

@@ -5,13 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from chaiwen.evidence.address import Address, Span
+from chaiwen.evidence.checks import kinds_in
 from chaiwen.evidence.claims import Claim
 from chaiwen.evidence.finding import Finding
-from chaiwen.evidence.witness import Scene, Witness
+from chaiwen.evidence.witness import TELLING, Scene, Witness
 from chaiwen.evidence.wording import QUOTATION, pairs, shared
 
-_TELLING = 40
-"""A pair of characters that more plot points have than this tells none of them apart."""
 _FEWEST = 3
 _MOST_GUESSES = 3
 _CLAUSE = re.compile(rf"(?:{QUOTATION.pattern}|[^，；：→])+")
@@ -24,7 +23,7 @@ def _words(text: str, witness: Witness) -> set[str]:
 
 def _likest(words: set[str], witness: Witness) -> list[tuple[Address, int]]:
     holders = (witness.notes_by_pair.get(pair, ()) for pair in sorted(words))
-    return Counter(note.gist.address for notes in holders if len(notes) <= _TELLING for note in notes).most_common(1)
+    return Counter(note.gist.address for notes in holders if len(notes) <= TELLING for note in notes).most_common(1)
 
 
 def _likenesses(words: set[str], scene: Scene, witness: Witness) -> list[tuple[Address, int]]:
@@ -35,13 +34,15 @@ def _likenesses(words: set[str], scene: Scene, witness: Witness) -> list[tuple[A
 
 
 def placed(claim: Claim, witness: Witness) -> Iterator[Claim]:
-    """A claim without a citation comes back clause by clause, each at the plot points that it plainly retells."""
+    """Of a claim without a citation, each clause with a fact comes back at the plot points that it plainly retells."""
     if claim.cited or claim.is_advice:
         yield claim
         return
     scene = witness.scene(claim.spans)
     for clause in _CLAUSE.finditer(claim.text):
-        words = _words(claim.folded[slice(*clause.span())], witness)
+        if not kinds_in(text := claim.folded[slice(*clause.span())], witness.roster):
+            continue
+        words = _words(text, witness)
         enough = max(_FEWEST, len(words) / 3)
         spans = tuple(Span(at, at) for at, count in _likenesses(words, scene, witness) if count >= enough)
         start = claim.start + clause.start()

@@ -59,8 +59,8 @@ def verbatim(text: str, scene: Scene, witness: Witness) -> Finding:
     if all(found):
         return Finding("quote", "checked", text, "与原文一致", found[0] if found else None)
     words = parts[found.index(None)]
-    if other := witness.book.containing(words):
-        return Finding("quote", "contradicted" if scene.complete else "checked", text, "这段话在别的章里", other[0])
+    if other := witness.book.first_with(words):
+        return Finding("quote", "contradicted" if scene.complete else "checked", text, "这段话在别的章里", other)
     return Finding("quote", "not_found", text, "原文里没有这段连续的话", likest(words[:60], scene.chapters)[1])
 
 
@@ -69,11 +69,11 @@ def _judge(found: re.Match[str], claim: Claim, scene: Scene, witness: Witness) -
         return Finding("quote", verdict, claim.text[slice(*found.span())], reason, passage, *found.span(), sure)
 
     parts = [words for part in _GAPS.split(found[0]) if (words := bare(part))]
-    missing = [words for words in parts if words not in scene.bare_chapters]
     if not parts:
         return None
-    if not missing:
-        passage = locate(parts[0], scene.near) or locate(parts[0], scene.chapters)
+    near = [locate(words, scene.near) for words in parts]
+    if not (missing := [w for w, at in zip(parts, near, strict=True) if not at and w not in scene.bare_chapters]):
+        passage = near[0] or locate(parts[0], scene.chapters)
         return finding("checked", "原文有这几个字", passage)
     words = max(missing, key=len)
     introduced = bool(_INTRODUCED.search(claim.folded[: found.start()]))
@@ -81,8 +81,8 @@ def _judge(found: re.Match[str], claim: Claim, scene: Scene, witness: Witness) -
     spoken = bool(_SPOKEN.search(found[0]))
     if len(words) < _LABEL or _ANALYSIS.search(found[0]) or claim.is_advice:
         return finding("uncheckable", "可能是分析者自己的说法")
-    if other := witness.book.containing(words):
-        return finding("checked", "不在所引的章里，原文别处有这几个字", other[0])
+    if other := witness.book.first_with(words):
+        return finding("checked", "不在所引的章里，原文别处有这几个字", other)
     likeness, passage = likest(words, scene.chapters)
     if passage and _abridged(words, passage, scene):
         return finding("uncheckable", "像是原话的节略", passage)

@@ -75,12 +75,12 @@ class _Case:
         settings = (clause_around(text, word.start, word.end) for text, word in self._mentions(passages, own))
         return max((same_setting(self.setting, setting) for setting in settings), default=-1)
 
-    def likeness(self, passages: Iterable[Passage], own: bool) -> int:
+    def likeness(self, passages: Iterable[Passage], own: bool) -> Iterator[int]:
         """Looser than `fit`: how much of the claim's clause stands within reach of a mention, in any order."""
         reaches = (
             text[max(0, word.start - _REACH) : word.end + _REACH] for text, word in self._mentions(passages, own)
         )
-        return max((shared(self.topic, reach) for reach in reaches), default=0)
+        return (shared(self.topic, reach) for reach in reaches)
 
     def holders(self, passages: Iterable[Passage], outright: bool = False) -> Iterator[tuple[Passage, str]]:
         for passage in passages:
@@ -150,11 +150,11 @@ def _by_setting(case: _Case) -> Finding | None:
     if claim.is_advice or support >= 2:
         return None
 
-    def likeness(own: bool) -> int:
+    def likeness(own: bool) -> Iterator[int]:
         return case.likeness(chain(scene.chapters, case.gists_anywhere(own)), own)
 
-    ours = likeness(True)
-    if len(case.topic) >= ours + 2 and likeness(False) >= ours + 2:
+    ours = max(likeness(True), default=0) if len(case.topic) >= 2 else 0
+    if len(case.topic) >= ours + 2 and any(theirs >= ours + 2 for theirs in likeness(False)):
         return case.finding("doubtful", "写这件事的地方用的是另一个等级", case.rival)
     if absent and claim.cites(case.rank.end):
         return case.finding("doubtful", "所引的章里没有这个等级", scene.closest(claim.folded))
@@ -165,7 +165,7 @@ def _judge(case: _Case) -> Finding:
     claim, roster = case.claim, case.witness.roster
     stated = stated_holder(claim.folded, case.rank, roster)
     person = stated or implied_holder(claim.folded, case.rank, roster, claim.subject)
-    if not case.here and not case.witness.book.containing(case.rank.text):
+    if not case.here and not case.witness.book.first_with(case.rank.text):
         if claim.is_advice or not (person or claim.cited):
             return case.finding("uncheckable", "可能是分析者举的例子")
         nearest = case.rival or case.scene.closest(claim.folded)
