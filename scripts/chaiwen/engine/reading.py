@@ -6,9 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from chaiwen.engine.desk import Desk, Orders, settle
-from chaiwen.engine.quote import usd
-from chaiwen.engine.runner import CallFailed, Reply, Request, Runner, Waiting
+from chaiwen.engine.runner import CallFailed, Reply, Request, Runner, Usage, Waiting
 from chaiwen.engine.serial import Handout, answer_path, hand_out
+from chaiwen.engine.settings import SMALL, Settings
 from chaiwen.engine.tally import Tally
 from chaiwen.library.book import Book
 from chaiwen.library.files import read_file
@@ -21,11 +21,11 @@ _WRITTEN = 1_000
 """Tokens of an answer: about a dozen objections."""
 
 
-def price_of(readings: Sequence[Reading]) -> float:
-    """In US dollars, counted as in `quote`."""
+def price_of(readings: Sequence[Reading], settings: Settings) -> float:
+    """In US dollars, at a token a character."""
     jobs = [reading.job for reading in readings]
     read = sum(len(instructions(job.agent, job.kind).prompt) + len(job.packet) for job in jobs)
-    return usd("haiku", read, _WRITTEN * len(jobs))
+    return settings.price(STAGE, settings.model(STAGE, SMALL)).of(Usage(read=read, written=_WRITTEN * len(jobs)))
 
 
 class ByFiles:
@@ -47,9 +47,9 @@ class ByFiles:
         return Reply(text)
 
 
-def have_read(book: Book, readings: Sequence[Reading], runner: Runner) -> Tally:
+def have_read(book: Book, readings: Sequence[Reading], runner: Runner, settings: Settings) -> Tally:
     """Stores each job's verdicts as they arrive. The caller holds the library's lock."""
-    desk = Desk(book, Orders(runner, (STAGE,), retry_skipped=True))
+    desk = Desk(book, Orders(runner, (STAGE,), retry_skipped=True, settings=settings))
 
     async def read(reading: Reading) -> None:
         if answer := await desk.ask(reading.job):
