@@ -22,7 +22,7 @@ def turning_over(number):
     """Twenty points: the hero, six companions, ten people to an arc of forty chapters, two walk-ons to a chapter."""
     rng, arc = random.Random(number), (number - 1) // 40
     here = [name("companion", rng.randrange(6)), *(name("arc", arc, int(10 * rng.random() ** 2)) for _ in range(3))]
-    return [f"{HERO} {name('walk-on', number, n) if n < 2 else rng.choice(here)}" for n in range(20)]
+    return [f"{HERO} {name('walk-on', number, n > 0) if n < 4 else rng.choice(here)}" for n in range(20)]
 
 
 def _summary(points, texts):

@@ -141,7 +141,8 @@ def test_every_name_is_shown_with_passages_and_an_invented_one_is_refused(tmp_pa
 
     runner, tally = analyse(peopled_book(tmp_path, 10, points), invent)
     first, second = (request.packet for request in runner.requests if request.job_id == "cast")
-    assert first.partition("## 原文")[0].count("\n- ") == len(tally.cast) > 280
+    assert len(tally.cast) > 280
+    assert all(found.name in first for found in tally.cast)
     assert "\n- 王五\n[1¶1] 卞阿橹同王五" in first
     assert "\n[9¶1] 卞阿橹同王五" in first
     assert "名单里没有「浪里蛟」" in second

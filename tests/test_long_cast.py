@@ -51,7 +51,8 @@ def test_every_step_place_and_faction_survives_the_reduction(failing, tmp_path):
         zip(own, range(1, 60, 5), strict=True)
     )
     assert [rank for rank in setting.ranks if rank in own] == own
-    assert [place.name for place in setting.places][:12] == [faction.name for faction in setting.factions][:12] == own
+    for entries in (setting.places, setting.factions):
+        assert [entry.name for entry in entries if entry.name in (*own, "没有的地方")] == own
     assert f"| {HERO} | {own[-1]} | 第56章 P1 | 5 |" in readable_files(book.root)["设定/世界观/力量体系.md"]
     first = (request for request in runner.requests if request.attempt == 1 and request.job_id.startswith("setting"))
     assert [request.job_id for request in first if request.model == "sonnet"] == ["setting-2-1"]

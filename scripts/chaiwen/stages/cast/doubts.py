@@ -43,13 +43,14 @@ def is_title(word: str) -> bool:
 
 
 def kinship(names: Sightings, among: Collection[str]) -> dict[str, list[str]]:
-    """For each name `among` them, the others with which it shares an alias or a part, the busiest first."""
-    holders: dict[str, set[str]] = defaultdict(set)
-    for name, seen in names.items():
-        for word in (name, *(folded(alias) for sighting in seen for alias in sighting.aliases)):
-            for part in {word, word[:2], word[-2:]}:
-                if not is_generic(part) and (part == word or not re.fullmatch(f".?(?:{_TITLES})", part)):
-                    holders[part].add(name)
+    """For each name `among` them, the others that it is part of, has as a part or shares an alias with."""
+    words = {n: {n, *(folded(alias) for sighting in seen for alias in sighting.aliases)} for n, seen in names.items()}
+    holders: dict[str, set[str]] = {word: set() for own in words.values() for word in own if not is_title(word)}
+    for name, own in words.items():
+        for part in {
+            part for word in own for part in (word, word[:2], word[:3], word[-2:], word[-3:])
+        } & holders.keys():
+            holders[part].add(name)
     kin: dict[str, set[str]] = defaultdict(set)
     for group in holders.values():
         for name in group.intersection(among) if len(group) <= 2 * _MOST_KIN else ():

@@ -18,10 +18,12 @@ from chaiwen.stages.windows import span_label
 Excerpts = Callable[[Sequence[Doubt], int], Mapping[str, Sequence[str]]]
 """Finds passages for doubts, within a budget."""
 
-_ALONE, _ONE_OF_MANY = 40_000, 21_000
+_ALONE, _ONE_OF_MANY = 24_000, 15_000
 """The usual room for names and passages together: the first stretch has more, since every name in it is new."""
-_MOST_FOR_NAMES, _LEAST_FOR_PASSAGES = 42_000, 7_000
+_MOST_FOR_NAMES, _LEAST_FOR_PASSAGES = 42_000, 5_000
 _RECALLED = 12
+_DESCRIBED = 110
+"""Beyond so many names, one that resembles no other is only listed."""
 
 
 def _line(seen: Sequence[Sighting], start: int, doubtful: bool) -> str:
@@ -64,15 +66,18 @@ def cast_job(job_id: str, story: Story, everyone: Sightings, part: Story, find: 
         return None
     kin = kinship(names, here)
     order = sorted(here, key=lambda name: -weight(here[name]))
-    lines = [_line(names[n], len(names[n]) - len(here[n]), bool(kin[n]) or is_shared(n)) for n in order]
+    doubtful = {name for name in here if kin[name] or is_shared(name)}
+    described = {n: here[n] for place, n in enumerate(order) if place < _DESCRIBED or n in doubtful}
+    lines = [_line(names[n], len(names[n]) - len(here[n]), n in doubtful) for n in described]
     absent = sorted((name for name in names if name not in here), key=lambda name: -weight(names[name]))
     recalled = dict.fromkeys([*(n for name in order for n in kin[name] if n not in here), *absent[:_RECALLED]])
     sections = {
         "名单": within(_MOST_FOR_NAMES, lines),
+        "其余的龙套": within(3_000, (f"{here[n][0].name}[{here[n][0].chapter}]" for n in order if n not in described)),
         "此前出场过的人": within(4_000, (_line(names[name][-1:], 0, False) for name in recalled)),
     }
     room = _ALONE if end < len(part.entries) else _ONE_OF_MANY
-    found = find(doubts(names, here, kin), max(_LEAST_FOR_PASSAGES, room - sum(map(size, sections.values()))))
+    found = find(doubts(names, described, kin), max(_LEAST_FOR_PASSAGES, room - sum(map(size, sections.values()))))
     sections["原文"] = [line for n in order if found.get(n) for line in (f"- {here[n][0].name}", *found[n])]
     paragraphs = (address for address in cited(*sections["原文"]) if address.chapter in part.chapters)
     citable = [*map(Address, story.chapters), *paragraphs]
