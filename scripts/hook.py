@@ -10,7 +10,9 @@ import re
 import sys
 
 AGENT = re.compile(r"(chaiwen:)?(chapter-extractor|story-analyst)")
-SUMMARY = re.compile(r"(^|[\\/])第\d+章_摘要\.md$")
+CHECKED = re.compile(
+    r"(^|[\\/])(第\d+章_摘要\.md|\.webnovel[\\/]tmp[\\/](extraction|fulfillment|disambiguation)_result\.json)$"
+)
 UNFINISHED = {"pending": "还没拆完", "paused_after_stage1": "已拆完黄金三章"}
 
 
@@ -18,7 +20,7 @@ def concerns_us(event: "dict[str, object]") -> bool:
     given = event.get("tool_input")
     given = given if isinstance(given, dict) else {}
     if event.get("hook_event_name") == "PostToolUse":
-        return bool(SUMMARY.search(str(given.get("file_path"))))
+        return bool(CHECKED.search(str(given.get("file_path"))))
     return bool(AGENT.fullmatch(str(given.get("subagent_type") or event.get("agent_type"))))
 
 

@@ -78,6 +78,8 @@ def starts(fire):
         ("PreToolUse", {"tool_input": {"subagent_type": "other:chapter-extractor"}}, False),
         ("SubagentStop", {"agent_type": "Explore"}, False),
         ("PostToolUse", {"tool_input": {"file_path": "第1章_摘要.md.py"}}, False),
+        ("PostToolUse", {"tool_input": {"file_path": "tmp/extraction_result.json"}}, False),
+        ("PostToolUse", {"tool_input": {"file_path": "C:\\书\\.webnovel\\tmp\\extraction_result.json"}}, True),
         ("SubagentStop", {"agent_type": "chapter-extractor"}, True),
         ("PostToolUse", {"tool_input": {"file_path": "C:\\书\\第1章_摘要.md"}}, True),
     ],
@@ -179,6 +181,21 @@ def test_an_extractor_used_directly_is_sent_back_once(ends, tmp_path):
     assert "基调「玄妙」" in ends(job, bad, "chapter-extractor")
     assert "请改正" in ends(job, '{"summary": "只有概要"}')
     assert [ends(job, bad, stop_hook_active=True), ends(job, summary), ends(job, '{"error": "没有原文"}')] == [{}] * 3
+
+
+def test_a_written_artifact_is_held_to_the_ledger_unless_another_tool_keeps_the_project(fire, chaiwen, tmp_path):
+    def written(**content):
+        path.write_text(json.dumps(empty | content), encoding="utf-8")
+        return fire("PostToolUse", tool_name="Write", tool_input={"file_path": str(path)}).get("reason", "")
+
+    empty = {key: [] for key in ("accepted_events", "state_deltas", "entity_deltas", "entities_appeared", "scenes")}
+    (path := tmp_path / ".webnovel/tmp/extraction_result.json").parent.mkdir(parents=True)
+    assert "summary_text" in written()
+    (tmp_path / ".webnovel/state.json").write_bytes(b"{}")
+    assert written() == ""
+    chaiwen("init")
+    assert "没有 nobody 这个实体" in written(summary_text="摘要", entities_appeared=[{"id": "nobody"}])
+    assert written(summary_text="摘要") == ""
 
 
 def test_stopping_an_idle_library_says_so(root, chaiwen):

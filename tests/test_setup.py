@@ -73,8 +73,11 @@ def desk(tmp_path, client_env):
 def test_setup_deploys_every_agent_and_only_offers_the_rule(desk, standin):
     assert desk.rules[0] in desk("setup")
     assert not desk.settings.exists()
-    deployed = {path.name: path.read_bytes() for path in desk.agents.iterdir()}
-    assert deployed == {path.name: path.read_bytes() for path in (desk.plugin / "agents").iterdir()}
+    deployed = {path.name: path.read_text("utf-8") for path in desk.agents.iterdir()}
+    originals = {path.name: path.read_text("utf-8") for path in (desk.plugin / "agents").iterdir()}
+    root = desk.plugin.as_posix()
+    assert deployed == {name: text.replace("${CLAUDE_PLUGIN_ROOT}", root) for name, text in originals.items()}
+    assert f'"{root}/scripts/run.py" --project-root' in deployed["data-agent.md"]
     assert standin.calls == []
 
 

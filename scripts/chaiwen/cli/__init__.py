@@ -29,6 +29,17 @@ _COMMANDS = {
     "hook": "hook:hook",
     "setup": "setup:setup",
     "doctor": "setup:doctor",
+    "init": "ledger:init",
+    "preflight": "ledger:preflight",
+    "catch-up": "catch_up:catch_up",
+    "packet": "commit:packet",
+    "artifacts": "commit:write_artifacts",
+    "chapter-commit": "commit:chapter_commit",
+    "resolve": "commit:resolve",
+    "continuity": "ledger:continuity",
+    "brief": "ledger:brief",
+    "index": "index:index",
+    "projections": "ledger:projections",
 }
 
 
@@ -44,9 +55,10 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands)
+@click.option("--project-root", metavar="P", default=".", help="自己那本书的目录，给账本的命令用；默认是当前目录。")
 @click.help_option("-h", "--help", help="显示帮助。")
-def commands() -> None:
-    """拆文：把一部长篇小说拆成一座有出处的拆文库。"""
+def commands(project_root: str) -> None:
+    """拆文：把一部长篇小说拆成一座有出处的拆文库，也替自己的书记账。"""
 
 
 def main() -> None:

@@ -84,11 +84,16 @@ def _agent_hands_back(event: Event) -> Response:
     return _deny(_listing(_REPAIR, faults)) if faults else _before_tool(updatedInput=given | {"message": receipt})
 
 
-def _summary_written(event: Event) -> Response:
-    from chaiwen.stages.summary.files import check_files
-
+def _file_written(event: Event) -> Response:
     path = Path(event["cwd"], event["tool_input"]["file_path"])
-    faults = [fault for verdict in check_files([path]) for fault in verdict.faults]
+    if path.suffix == ".json":
+        from chaiwen.ledger.written import faults_of
+
+        faults = faults_of(path)
+    else:
+        from chaiwen.stages.summary.files import check_files
+
+        faults = [fault for verdict in check_files([path]) for fault in verdict.faults]
     return _block(_listing(f"{path.name} 已写入，但没有通过检查：", faults)) if faults else {}
 
 
@@ -104,6 +109,6 @@ def hook() -> None:
         case "SubagentStop", _:
             echo_json(_agent_ends(event))
         case "PostToolUse", _:
-            echo_json(_summary_written(event))
+            echo_json(_file_written(event))
         case _:
             echo_json({})

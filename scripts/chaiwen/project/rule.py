@@ -63,13 +63,14 @@ def check(folder: Path) -> Iterator[Finding]:
         )
 
 
-def _wanted() -> list[str]:
+def launcher_path() -> str:
     """The client compares text, so a path that we were started by is kept as typed, with its links unresolved."""
-    if not LAUNCHER.is_file():
-        return []
     typed = Path(sys.argv[0])
-    as_typed = typed.is_absolute() and typed.resolve() == LAUNCHER
-    return rules_for((typed if as_typed else LAUNCHER).as_posix())
+    return (typed if typed.is_absolute() and typed.resolve() == LAUNCHER else LAUNCHER).as_posix()
+
+
+def _wanted() -> list[str]:
+    return rules_for(launcher_path()) if LAUNCHER.is_file() else []
 
 
 def _why_no_rule() -> str:

@@ -1,0 +1,73 @@
+"""The commands that concern the ledger as a whole."""
+
+from pathlib import Path
+
+import click
+
+from chaiwen.cli.envelope import CHAPTER, first_option, in_project, last_option
+from chaiwen.ledger import commits, home, survey
+from chaiwen.ledger.home import Refusal
+from chaiwen.ledger.index import reading, updating
+from chaiwen.ledger.projecting import project
+
+
+@click.command()
+@in_project
+def init(root: Path) -> object:
+    """给自己的书建一个账本。原有的 webnovel-writer 提交会导入，它的文件不动。"""
+    from chaiwen.ledger.importing import import_commits
+
+    home.create(root)
+    with updating(root) as db:
+        imported = import_commits(root, db)
+    if unreadable := imported["unreadable"]:
+        message = f"账本已建好，但有 {len(unreadable)} 个旧提交读不了。修好后再运行 init，或者重新提交这些章。"
+        raise Refusal("IMPORT_INCOMPLETE", message, imported=imported)
+    return {"project_root": str(root.resolve()), "imported": imported}
+
+
+@click.command()
+@in_project
+def preflight(root: Path) -> object:
+    """看哪些章入了账、哪些还没有、哪些后来改过。"""
+    with reading(root) as db:
+        return survey.preflight(root, db)
+
+
+@click.command()
+@first_option
+@last_option
+@in_project
+def continuity(root: Path, first: int, last: int) -> object:
+    """列出前后对不上的地方。"""
+    with reading(root) as db:
+        return survey.all_findings(root, db, first, last)
+
+
+@click.command()
+@click.option("--chapter", type=CHAPTER, metavar="N", help="要写的那一章；默认是最新一章的下一章。")
+@in_project
+def brief(root: Path, chapter: int | None) -> str:
+    """动笔前的一页提要：谁在哪里、是什么状态、还欠读者什么。"""
+    from chaiwen.ledger.brief import brief
+
+    with reading(root) as db:
+        return brief(root, db, chapter)
+
+
+@click.group()
+def projections() -> None:
+    """由提交算出来的索引、状态和摘要。"""
+
+
+@projections.command()
+@click.option("--chapter", type=CHAPTER, metavar="N", help="只重算这一章。")
+@in_project
+def retry(root: Path, chapter: int | None) -> object:
+    """照提交重算。不调用模型。"""
+    with updating(root, afresh=chapter is None) as db:
+        if chapter is not None:
+            if not commits.revisions(commits.listing(root), chapter):
+                raise Refusal("NOT_FOUND", f"第{chapter}章还没有提交过。")
+            project(root, db, again=[chapter])
+        return {"committed": survey.ranges(survey.committed(db))}

@@ -1,0 +1,90 @@
+"""One page to read before writing a chapter: where things stand, and what the reader is owed."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from sqlite3 import Connection, Row
+
+from chaiwen.ledger import outline, revisions, threads
+from chaiwen.ledger.home import LAST_CHAPTER
+from chaiwen.ledger.packet import named_in, within
+from chaiwen.ledger.rows import OWNER, SPAN
+from chaiwen.ledger.schema import CHARACTER
+from chaiwen.ledger.state import leaves, name_of, nested, overlap, shown, standing, trait
+from chaiwen.ledger.values import death
+
+_PEOPLE, _RECENT, _PERSON, _THREADS, _THINGS = 10, 3, 220, 10, 5
+_LABELS = {"realm": "境界", "identity": "身份", "condition": "身体", "age": "年龄", "status": "生死"}
+
+
+def brief(root: Path, db: Connection, chapter: int | None) -> str:
+    """By default for the chapter after the last one committed."""
+    query = "SELECT chapter, synopsis FROM chapters WHERE chapter < ? ORDER BY chapter DESC"
+    if not (previous := db.execute(query, (LAST_CHAPTER + 1 if chapter is None else chapter,)).fetchone()):
+        return "此前还没有入账的章节。"
+    last, told = previous["chapter"], json.loads(previous["synopsis"])
+    chapter = last + 1 if chapter is None else chapter
+    setting = "，".join(filter(None, (told["time"], told["location"])))
+    sections = {
+        f"第{last}章写到": [setting, told["summary"], told["handoff"] and f"承接：{told['handoff']}"],
+        "人物": [_person(db, person, chapter) for person in _people(root, db, chapter, last)],
+        "欠读者的": list(_owed(db, chapter)),
+        "注意": [finding.message for finding in revisions.edited(root, db, last - _RECENT + 1, last)],
+    }
+    parts = [f"# 写第{chapter}章之前"]
+    for title, lines in sections.items():
+        if kept := [f"- {' '.join(line.split())[:400]}" for line in lines if line]:
+            parts.append("\n".join([f"## {title}", *kept]))
+    return "\n\n".join(parts)
+
+
+def _people(root: Path, db: Connection, chapter: int, last: int) -> list[str]:
+    """The protagonist, those whom the outline names, then the most recently on stage."""
+    heroes = db.execute("SELECT id FROM entities WHERE protagonist = 1").fetchall()
+    recent = db.execute(
+        "SELECT entity FROM appearances JOIN entities ON id = entity WHERE chapter BETWEEN ? AND ? AND seen "
+        "ORDER BY chapter DESC, total DESC, id",
+        (last - _RECENT + 1, last),
+    )
+    everyone = [*(row[0] for row in heroes), *named_in(db, outline.planned(root, chapter)), *(row[0] for row in recent)]
+    return [entity for entity in dict.fromkeys(everyone) if trait(db, entity, "type") == CHARACTER][:_PEOPLE]
+
+
+def _person(db: Connection, entity: str, chapter: int) -> str:
+    name, changes = name_of(db, entity, chapter), standing(db, entity, chapter * SPAN)
+    if end := death(changes):
+        return f"{name}：已死（第{end['chapter']}章）"
+    facts = []
+    for field, value in leaves(nested(changes)):
+        since = max(change["chapter"] for change in changes if overlap(change["field"], field))
+        place = field.partition(".")[0] == "location"
+        label = "在" if place else f"{_LABELS.get(field, field)} "
+        dated = f"（第{since}章）" if (place or field == "condition") and since < chapter - 1 else ""
+        facts.append((not place, field not in _LABELS, -since, f"{label}{shown(db, field, value)[:60]}{dated}"))
+    lines = within(_PERSON, (fact[-1] for fact in sorted(facts)))
+    if things := _held_by(db, entity, chapter):
+        lines.append(f"持有 {'、'.join(things)}")
+    return f"{name}：{'；'.join(lines)}" if lines else ""
+
+
+def _held_by(db: Connection, entity: str, chapter: int) -> list[str]:
+    query = (
+        f"SELECT entity FROM changes AS got WHERE field = '{OWNER}' AND new = json_quote(?1) AND chapter < ?2 "
+        "AND place = (SELECT max(place) FROM changes WHERE entity = got.entity AND field = got.field AND place < ?3) "
+        "ORDER BY chapter DESC LIMIT ?4"
+    )
+    return [name_of(db, row[0], chapter) for row in db.execute(query, (entity, chapter, chapter * SPAN, _THINGS))]
+
+
+def _owed(db: Connection, chapter: int) -> Iterator[str]:
+    def pressing(thread: Row) -> tuple[int, int]:
+        """Nearest to its due chapter first, on either side, so that long-abandoned loops do not fill the page."""
+        return LAST_CHAPTER if thread["due"] is None else abs(thread["due"] - chapter), thread["place"]
+
+    owed = sorted(threads.open_before(db, chapter), key=pressing)
+    for thread in owed[:_THREADS]:
+        late = "，已逾期" if thread["due"] is not None and thread["due"] < chapter else ""
+        kind = "承诺" if thread["kind"] == "promise" else "伏笔"
+        yield f"{kind}：{thread['content'][:80]}（第{thread['planted']}章{late}）"
+    if owed[_THREADS:]:
+        yield f"另有 {len(owed) - _THREADS} 条，见 index open-loops。"

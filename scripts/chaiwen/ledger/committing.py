@@ -1,0 +1,96 @@
+"""From three artifacts to a commit."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from pathlib import Path
+from sqlite3 import Connection
+
+from chaiwen.ledger import artifacts, commits, revisions
+from chaiwen.ledger.continuity import findings_in, overdue
+from chaiwen.ledger.grounding import Grounding
+from chaiwen.ledger.home import Json, Refusal, dumps
+from chaiwen.ledger.projecting import project
+from chaiwen.ledger.prose import Prose
+from chaiwen.ledger.references import cast_of, link
+from chaiwen.ledger.rows import rows_of
+from chaiwen.ledger.schema import DISAMBIGUATION, EXTRACTION, FULFILLMENT
+
+REVIEW = "review_result"
+_RECENT = 3
+"""A commit looks back so many chapters, for people and for edited prose."""
+
+
+def prepare(db: Connection, chapter: int, prose: Prose, given: Mapping[str, object]) -> Json:
+    """The commit that these artifacts would make. Malformed ones are refused, and nothing is written."""
+    return assemble(
+        db, chapter, prose, {name: artifacts.checked(name, deepcopy(value)) for name, value in given.items()}
+    )
+
+
+def assemble(db: Connection, chapter: int, prose: Prose | None, parts: Json) -> Json:
+    """Only an imported chapter may be without prose."""
+    cast = cast_of(db, parts[EXTRACTION])
+    warnings = link(db, chapter, parts[EXTRACTION], cast)
+    lately = db.execute(
+        "SELECT entity FROM appearances WHERE seen AND chapter BETWEEN ?1 - ?2 AND ?1 - 1", (chapter, _RECENT)
+    )
+    grounding = Grounding(prose.text if prose else "", cast, {entity for (entity,) in lately})
+    if prose:
+        grounding.examine(parts[EXTRACTION])
+    aliases = list(dict.fromkeys(grounding.aliases))
+    return {
+        "chapter": chapter,
+        "status": commits.REJECTED if objections(parts) else commits.ACCEPTED,
+        **parts,
+        "aliases": aliases,
+        "new_aliases": [alias for alias, entity in aliases if alias not in cast.words_for(entity)],
+        "warnings": list(dict.fromkeys(warnings + grounding.warnings)),
+        "prose": prose.stored() if prose else {},
+    }
+
+
+def set_aside(commit: Json) -> Json:
+    """The commit without its pending names and missed nodes, which it keeps for the author to look at later."""
+    aside = {"pending": commit[DISAMBIGUATION]["pending"], "missed_nodes": commit[FULFILLMENT]["missed_nodes"]}
+    if not any(aside.values()):
+        return commit
+    rest = {DISAMBIGUATION: {"pending": []}, FULFILLMENT: commit[FULFILLMENT] | {"missed_nodes": []}}
+    warnings = [*commit["warnings"], *(f"暂且搁置：{objection}。" for objection in objections(commit))]
+    status = commits.REJECTED if objections(commit | rest) else commits.ACCEPTED
+    return commit | rest | {"set_aside": aside, "warnings": warnings, "status": status}
+
+
+def listed(items: Sequence[object]) -> str:
+    return "、".join(f"「{item if isinstance(item, str) else dumps(item)}」" for item in items)
+
+
+def objections(commit: Json) -> list[str]:
+    found = []
+    if count := commit.get(REVIEW, {}).get("blocking_count"):
+        found.append(f"审稿还有 {count} 个必须先改的问题")
+    if missed := commit[FULFILLMENT]["missed_nodes"]:
+        found.append(f"大纲里的{listed(missed)}没有写到")
+    if pending := commit[DISAMBIGUATION]["pending"]:
+        found.append(f"{listed([item['mention'] for item in pending])}指的是谁，要请作者确认")
+    return found
+
+
+def store(root: Path, db: Connection, commit: Json) -> Json:
+    """Appends the commit and projects it. A rejected one is kept too, and then raises."""
+    chapter = commit["chapter"]
+    later = revisions.dependants(db, chapter, rows_of("", commit))
+    before = revisions.findings_of(db, later)
+    outcome = {"chapter": chapter, "status": commit["status"], "revision": commits.append(root, commit)}
+    project(root, db)
+    if reasons := objections(commit):
+        kept = db.execute("SELECT 1 FROM chapters WHERE chapter = ?", (chapter,)).fetchone()
+        message = f"第{chapter}章没有入账：{'；'.join(reasons)}。" + ("账本里仍是它的上一版。" if kept else "")
+        open_items = {"pending": commit[DISAMBIGUATION]["pending"], "missed_nodes": commit[FULFILLMENT]["missed_nodes"]}
+        raise Refusal("REJECTED", message, **outcome, **open_items)
+    findings = [
+        *findings_in(db, chapter),
+        *revisions.contradicted(chapter, before, revisions.findings_of(db, later)),
+        *overdue(db, chapter),
+        *revisions.edited(root, db, chapter - _RECENT, chapter - 1),
+    ]
+    return outcome | {"findings": [finding.cited(db) for finding in findings], "warnings": commit["warnings"]}

@@ -1,0 +1,125 @@
+"""All that the agent needs for one chapter: the part of the ledger that bears on it, its outline and its text."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from sqlite3 import Connection, Row
+
+from chaiwen.evidence.wording import folded, pairs
+from chaiwen.ledger import outline, threads
+from chaiwen.ledger.home import dumps
+from chaiwen.ledger.prose import Prose
+from chaiwen.ledger.queries import aliases_of, memories
+from chaiwen.ledger.rows import OWNER, SPAN
+from chaiwen.ledger.schema import CHARACTER
+from chaiwen.ledger.state import leaves, name_of, nested, standing, trait
+
+ROOM = {"entities": 6_000, "threads": 2_400, "rules": 900, "relations": 700, "previous": 600}
+"""Characters for each part."""
+_ENTITY, _VALUE, _ALIASES, _REGULARS = 700, 80, 8, 12
+
+
+def within(room: int, lines: Iterable[str]) -> list[str]:
+    """The first lines that fit, each made a single line."""
+    kept = []
+    for line in (" ".join(line.split()) for line in lines):
+        if (room := room - len(line) - 1) < 0:
+            break
+        kept.append(line)
+    return kept
+
+
+def named_in(db: Connection, text: str) -> dict[str, list[str]]:
+    """The entities that the text names, with the names that it uses."""
+    found: dict[str, list[str]] = {}
+    query = "SELECT DISTINCT alias, entity FROM aliases WHERE instr(?1, alias) OR instr(?2, alias)"
+    for alias, entity in db.execute(query, (text, folded(text))):
+        found.setdefault(entity, []).append(alias)
+    return found
+
+
+def _relevant(db: Connection, chapter: int, text: str) -> list[str]:
+    """Most telling first. Recent people and regulars may go by 师父 or 他 alone, and a thing by its last word."""
+
+    def ids(query: str, *values: object) -> list[str]:
+        return [row[0] for row in db.execute(query, values)]
+
+    named = named_in(db, text)
+    groups = (
+        ids("SELECT id FROM entities WHERE protagonist = 1"),
+        sorted(named, key=lambda entity: -sum(text.count(alias) * len(alias) for alias in named[entity])),
+        ids("SELECT entity FROM traits WHERE chapter = ?", chapter),
+        ids("SELECT entity FROM appearances WHERE chapter = ? AND seen", chapter - 1),
+        ids(
+            "SELECT id FROM entities WHERE type != ? AND instr(?, substr(name, -2)) ORDER BY last DESC LIMIT ?",
+            *(CHARACTER, text, _REGULARS),
+        ),
+        ids("SELECT id FROM entities WHERE first < ? ORDER BY total DESC, id LIMIT ?", chapter, _REGULARS),
+    )
+    return [entity for entity in dict.fromkeys(e for group in groups for e in group) if trait(db, entity, "name")]
+
+
+def _entity(db: Connection, entity: str, chapter: int, text: str) -> str:
+    """If its fields do not all fit, those that the chapter touches on come first, then the newest."""
+    name, changes = name_of(db, entity, chapter), standing(db, entity, chapter * SPAN)
+    aliases = sorted(set(aliases_of(db, entity)) - {name}, key=lambda alias: (alias not in text, alias))[:_ALIASES]
+    age = {change["field"]: change["place"] for change in changes}
+    fields = {key: value if isinstance(value, str) else dumps(value) for key, value in leaves(nested(changes))}
+    order = sorted(
+        fields, key=lambda key: (not key.isascii() and not _likeness(key + fields[key], text), -age.get(key, 0))
+    )
+    if OWNER in fields and trait(db, fields[OWNER], "name"):
+        fields[OWNER] += f"（{name_of(db, fields[OWNER])}）"
+    kept = within(_ENTITY, (f"{key}={fields[key][:_VALUE]}" for key in order))
+    kind = f"{trait(db, entity, 'type', chapter)}{'，主角' * bool(trait(db, entity, 'protagonist', chapter))}"
+    about = str(trait(db, entity, "description", chapter) or "")[:_VALUE]
+    return "|".join((entity, kind, "、".join([name, *aliases]), about, "；".join(sorted(kept))))
+
+
+def _likeness(words: str, text: str) -> float:
+    wanted = pairs(words)
+    return sum(pair in text for pair in wanted) / (len(wanted) + 2)
+
+
+def _threads(db: Connection, chapter: int, known: set[str]) -> Iterator[str]:
+    def weight(thread: Row) -> float:
+        wanted = pairs(thread["content"])
+        return float(
+            len(wanted & known) / (len(wanted) + 2) + thread["urgency"] / 500 + 0.3 / (chapter - thread["chapter"])
+        )
+
+    for thread in sorted(threads.open_before(db, chapter), key=weight, reverse=True):
+        yield f"{thread['subject']}|第{thread['planted']}章|{thread['content'][: 2 * _VALUE]}"
+
+
+def entities_for(db: Connection, chapter: int, text: str) -> dict[str, str]:
+    """The line of each entity that the packet shows."""
+    relevant = _relevant(db, chapter, text)
+    lines = within(ROOM["entities"], (_entity(db, entity, chapter, text) for entity in relevant))
+    return dict(zip(relevant, lines, strict=False))
+
+
+def _ledger(db: Connection, chapter: int, text: str) -> dict[str, list[str]]:
+    shown, known = entities_for(db, chapter, text), pairs(text)
+    rules = sorted(memories(db, "rule", chapter - 1), key=lambda rule: -len(pairs(rule["content"]) & known))
+    ties = [tie for tie in memories(db, "relationship", chapter - 1) if {tie["subject"], tie["other"]} <= shown.keys()]
+    before = db.execute("SELECT subject, content FROM marks WHERE chapter = ? AND opens ORDER BY place", (chapter,))
+    return {
+        "实体（id|类型|名字和别名|介绍|状态）": list(shown.values()),
+        "悬着的伏笔和承诺": within(ROOM["threads"], _threads(db, chapter, known)),
+        "规则": within(ROOM["rules"], (f"{rule['subject']}|{rule['content'][: 2 * _VALUE]}" for rule in rules)),
+        "关系": within(ROOM["relations"], (f"{t['subject']}|{t['other']}|{t['content'][:_VALUE]}" for t in ties)),
+        "本章上一稿埋下的（正文里还有，就用原 id 再记一次）": within(ROOM["previous"], map("|".join, before)),
+    }
+
+
+def packet(root: Path, db: Connection, chapter: int, prose: Prose) -> str:
+    ledger = [f"### {title}\n" + "\n".join(lines) for title, lines in _ledger(db, chapter, prose.text).items() if lines]
+    plan = outline.planned(root, chapter)
+    numbered = (f"{number} {line.strip()}" for number, line in enumerate(prose.lines, 1) if line.strip())
+    parts = [
+        f"# 第{chapter}章",
+        "## 账本\n" + ("\n\n".join(ledger) or "（还是空的）"),
+        *([f"## 本章大纲\n{plan}"] if plan else []),
+        "## 正文\n" + "\n".join(numbered),
+    ]
+    return "\n\n".join(parts)

@@ -1,0 +1,125 @@
+"""Holds an extraction to its chapter and to the entities that exist."""
+
+from collections.abc import Iterator
+from sqlite3 import Connection
+
+from chaiwen.ledger.artifacts import refuse
+from chaiwen.ledger.home import Json
+from chaiwen.ledger.rows import OWNER
+from chaiwen.ledger.schema import EXTRACTION, THREAD_EVENTS
+from chaiwen.ledger.state import trait
+
+
+class Cast:
+    """The ledger's entities, with those that one chapter introduces."""
+
+    def __init__(self, db: Connection) -> None:
+        self._db = db
+        self.introduced: dict[str, str] = {}
+        """Names, by id."""
+
+    def name(self, entity: str) -> str | None:
+        return self.introduced.get(entity) or trait(self._db, entity, "name")
+
+    def words_for(self, entity: str) -> list[str]:
+        known = [
+            alias for (alias,) in self._db.execute("SELECT DISTINCT alias FROM aliases WHERE entity = ?", (entity,))
+        ]
+        return list(dict.fromkeys(filter(None, [self.introduced.get(entity), *sorted(known)])))
+
+    def meant_by(self, word: str) -> str | None:
+        """The entity with this id, or the only one with this name."""
+        if self.name(word):
+            return word
+        named = {entity for (entity,) in self._db.execute("SELECT entity FROM aliases WHERE alias = ?", (word,))}
+        named |= {entity for entity, name in self.introduced.items() if name == word}
+        return named.pop() if len(named) == 1 else None
+
+
+def cast_of(db: Connection, extraction: Json) -> Cast:
+    cast = Cast(db)
+    for event in extraction["accepted_events"]:
+        if event["event_type"] == "artifact_obtained":
+            cast.introduced[event["payload"]["artifact_id"]] = event["payload"]["name"]
+    for delta in (*extraction.get("entities_new", ()), *extraction["entity_deltas"]):
+        if "name" in delta["payload"]:
+            cast.introduced[delta["entity_id"]] = delta["payload"]["name"]
+    return cast
+
+
+def references(extraction: Json) -> Iterator[tuple[str, Json, str]]:
+    """Every place that must hold an entity's id: its path, its object and its key."""
+    for array, key in (("state_deltas", "entity_id"), ("entities_appeared", "id")):
+        yield from ((f"{array}[{n}].{key}", item, key) for n, item in enumerate(extraction[array]))
+    for n, event in enumerate(extraction["accepted_events"]):
+        if event["event_type"] not in THREAD_EVENTS:
+            yield f"accepted_events[{n}].subject", event, "subject"
+        if other := {"relationship_changed": "to_entity", "artifact_obtained": "owner"}.get(event["event_type"]):
+            yield f"accepted_events[{n}].payload.{other}", event["payload"], other
+
+
+def link(db: Connection, chapter: int, extraction: Json, cast: Cast) -> list[str]:
+    """Refuses the extraction, or turns its names into ids and gives warnings."""
+    for path, item, key in references(extraction):
+        if ".payload." in path:
+            item[key] = cast.meant_by(item[key]) or item[key]
+    if faults := [*_other_chapters(chapter, extraction), *_unknown(db, extraction, cast)]:
+        refuse(f"{EXTRACTION}.json", faults)
+    extraction["entity_deltas"][:0] = extraction.pop("entities_new", ())
+    _link_owners(extraction, cast)
+    for event in extraction["accepted_events"]:
+        if event["event_type"] in THREAD_EVENTS:
+            event["subject_is_entity"] = bool(cast.name(event["subject"]))
+    warnings = []
+    for scene in extraction["scenes"]:
+        present = {word: cast.meant_by(word) for word in scene.get("characters", ())}
+        scene["characters"] = list(dict.fromkeys(filter(None, present.values())))
+        warnings += [f"场景里的「{word}」不是已知的实体，没有记入。" for word, entity in present.items() if not entity]
+    extraction["entity_deltas"][:0] = _carried(db, chapter, extraction)
+    return warnings
+
+
+def _other_chapters(chapter: int, extraction: Json) -> Iterator[str]:
+    events = ((f"accepted_events[{n}].", event) for n, event in enumerate(extraction["accepted_events"]))
+    for path, item in (("", extraction), *events):
+        if item.get("chapter", chapter) != chapter:
+            yield f"{path}chapter：写的是第{item['chapter']}章，要提交的却是第{chapter}章"
+
+
+def _unknown(db: Connection, extraction: Json, cast: Cast) -> Iterator[str]:
+    for array in ("entity_deltas", "entities_new"):
+        deltas = extraction.get(array, ())
+        typed = {delta["entity_id"] for delta in deltas if "entity_type" in delta}
+        for n, delta in enumerate(deltas):
+            if not cast.name(entity := delta["entity_id"]):
+                yield f"{array}[{n}].payload.name：新实体 {entity} 缺少名字"
+            if entity not in typed and not trait(db, entity, "type"):
+                yield f"{array}[{n}].entity_type：新实体 {entity} 缺少类型"
+    for path, item, key in references(extraction):
+        if not cast.name(item[key]):
+            advice = f"请写它的 id {meant}" if (meant := cast.meant_by(item[key])) else "新实体要先写进 entity_deltas"
+            yield f"{path}：没有 {item[key]} 这个实体，{advice}"
+
+
+def _link_owners(extraction: Json, cast: Cast) -> None:
+    payloads = [event["payload"] for event in extraction["accepted_events"]]
+    for item in (*extraction["state_deltas"], *payloads, *(delta["payload"] for delta in extraction["entity_deltas"])):
+        for key in ("old", "new") if item.get("field") == OWNER else ("from_owner", OWNER):
+            if isinstance(item.get(key), str):
+                item[key] = cast.meant_by(item[key]) or item[key]
+
+
+def _carried(db: Connection, chapter: int, extraction: Json) -> Iterator[Json]:
+    """A revision may take as known an entity that only the revision before it introduced."""
+    used = {item[key] for _, item, key in references(extraction)}
+    used.update(delta["entity_id"] for delta in extraction["entity_deltas"])
+    used.update(entity for scene in extraction["scenes"] for entity in scene["characters"])
+    for entity in sorted(used):
+        first = db.execute("SELECT min(chapter) FROM traits WHERE entity = ? AND trait = 'name'", (entity,)).fetchone()
+        if first[0] == chapter:
+            given = dict(
+                db.execute("SELECT trait, value FROM traits WHERE entity = ? AND chapter = ?", (entity, chapter))
+            )
+            role = {"is_protagonist": bool(given.pop("protagonist"))} if "protagonist" in given else {}
+            kind = {"entity_type": given.pop("type")} if "type" in given else {}
+            yield {"entity_id": entity, "action": "upsert", **kind, **role, "payload": given}

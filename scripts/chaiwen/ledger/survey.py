@@ -1,0 +1,56 @@
+"""Where the ledger stands against the manuscript."""
+
+import json
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import Path
+from sqlite3 import Connection
+
+from chaiwen.ledger import commits, revisions
+from chaiwen.ledger.committing import objections
+from chaiwen.ledger.continuity import overdue
+from chaiwen.ledger.home import LAST_CHAPTER, Json
+from chaiwen.ledger.prose import chapter_files
+from chaiwen.ledger.schema import DISAMBIGUATION
+
+
+def ranges(chapters: Iterable[int]) -> list[str]:
+    runs = ([chapter for _, chapter in run] for _, run in groupby(enumerate(sorted(chapters)), lambda p: p[1] - p[0]))
+    return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
+
+
+def committed(db: Connection) -> list[int]:
+    return [chapter for (chapter,) in db.execute("SELECT chapter FROM chapters ORDER BY chapter")]
+
+
+def edited(root: Path, db: Connection, first: int = 0, last: int = LAST_CHAPTER) -> list[int]:
+    return [finding.here.chapter for finding in revisions.edited(root, db, first, last)]
+
+
+def questions(db: Connection) -> list[Json]:
+    """The pending names that were set aside."""
+    rows = db.execute("SELECT chapter, questions FROM chapters WHERE questions IS NOT NULL")
+    return [item | {"chapter": chapter} for chapter, items in rows for item in json.loads(items)]
+
+
+def preflight(root: Path, db: Connection) -> Json:
+    files, done = chapter_files(root), committed(db)
+    last_tries = commits.latest(commits.listing(root)).values()
+    rejected = [commits.read(root, name) for name in last_tries if commits.REJECTED in name]
+    held_up = [item | {"chapter": one["chapter"]} for one in rejected for item in one[DISAMBIGUATION]["pending"]]
+    return {
+        "project_root": str(root.resolve()),
+        "committed": ranges(done),
+        "uncommitted": ranges(files.keys() - done),
+        "edited": ranges(edited(root, db)),
+        "rejected": [{"chapter": commit["chapter"], "reasons": objections(commit)} for commit in rejected],
+        "pending": questions(db) + held_up,
+        "duplicate_files": sorted(file for same in files.values() if same[1:] for file in same),
+    }
+
+
+def all_findings(root: Path, db: Connection, first: int, last: int) -> list[Json]:
+    chapters = [chapter for chapter in committed(db) if first <= chapter <= last]
+    late = overdue(db, chapters[-1], most=-1) if chapters else ()
+    findings = *revisions.findings_of(db, chapters), *late, *revisions.edited(root, db, first, last)
+    return [finding.cited(db) for finding in findings]
