@@ -30,7 +30,7 @@ from peopled import peopled_book  # noqa: E402
 from standin.answers import answer  # noqa: E402
 from standin.reading import section  # noqa: E402
 
-EACH = {"cast": ("名单", 25), "profiles": ("要写档案的人物", 820)}
+EACH = {"cast": ("名单", 28), "profiles": ("要写档案的人物", 820)}
 """Characters of answer for each line of that section."""
 WHOLE = {"notes": 4_600, "setting": 4_600, "relations": 5_000, "style": 1_500}
 

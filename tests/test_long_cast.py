@@ -8,7 +8,7 @@ import pytest
 from chaiwen.engine.desk import Orders
 from chaiwen.engine.work import work
 from chaiwen.stages import stretches
-from making import analyse, readable_files
+from making import Scripted, analyse, readable_files
 from peopled import HERO, name, peopled_book, world_jobs
 from standin.answers import answer
 from standin.server import NONSENSE
@@ -93,8 +93,8 @@ def test_appending_or_editing_asks_only_about_what_changed(tmp_path):
     assert not [job for job in world_jobs(analyse(book)[0]) if job != "relations"]
 
 
-def test_the_gathering_jobs_may_all_fail(tmp_path, monkeypatch):
-    monkeypatch.setattr("chaiwen.engine.desk.MOST_SKIPS_IN_A_ROW", 1000)
+def test_the_gathering_jobs_may_all_fail(tmp_path):
     book = peopled_book(tmp_path, 20, points)
-    analyse(book, lambda request: NONSENSE if request.job_id.startswith(("notes", "setting-0", "cast-")) else None)
+    runner = Scripted(lambda request: NONSENSE if request.job_id.startswith(("notes", "setting-0", "cast-")) else None)
+    work(book, Orders(runner, most_skips=None))
     assert {f"角色/{HERO}.md", "角色/角色关系.md", "设定/世界观/力量体系.md"} <= readable_files(book.root).keys()

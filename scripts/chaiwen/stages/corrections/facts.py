@@ -37,7 +37,7 @@ class Amender:
         """The numbers of the lines that have changed something."""
 
     def _text(self, text: str, chapters: Collection[int]) -> str:
-        """All corrections apply at once, so two may swap their words. Words that are right already are left alone."""
+        """Words that are right already are left alone, so a second pass changes nothing."""
         plain, changes = folded(text), list[tuple[int, int, str]]()
         addresses = [found.span() for found in CITATIONS.finditer(plain)]
         for line in self._facts:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import permutations, product
 
 from chaiwen.evidence.wording import folded
 from chaiwen.source.numerals import value_of
@@ -98,6 +98,9 @@ def _conflicts(found: Corrections) -> Iterator[str]:
     for joined, apart in product(found.joined, found.apart):
         if len(set(map(folded, joined.names)) & set(map(folded, apart.names))) > 1:
             yield f"第 {joined.number} 行要合并的人，第 {apart.number} 行又要分开，请删掉其中一行"
+    for one, other in permutations(found.facts, 2):
+        if folded(other.names[0]) in folded(one.names[1]) and folded(other.names[1]) not in folded(one.names[1]):
+            yield f"第 {one.number} 行改好的话又会被第 {other.number} 行改掉，请把两行都写得更具体，比如带上人名"
     first: dict[tuple[str, str], Line] = {}
     for line in found.facts:
         wrong, right = line.names
