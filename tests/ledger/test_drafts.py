@@ -197,3 +197,22 @@ def test_an_unattended_run_keeps_its_questions_for_later_and_goes_past_a_failure
     assert work.done[0]["run"]["needs_user_action"]
     assert book("resolve", "--chapter", 2, "--name", "邝木头", "skip")["status"] == "accepted"
     assert [(item["chapter"], item["mention"]) for item in book("preflight")["pending"]] == [(2, "半仙")]
+
+
+def test_someone_called_by_surname_is_shown_and_an_unseen_name_is_not_doubled(book):
+    regulars = [person(f"p{n}", f"路人{n}") for n in range(20)]
+    book.commit(2, entities=regulars, present=[one["entity_id"] for one in regulars])
+    book.commit(3, present=[one["entity_id"] for one in regulars])
+    book.write(5, "蔺掌柜来了。")
+    shown = book("packet", "--chapter", 5)
+    assert ("\nlin|" in shown, "\nzi|" in shown) == (True, False)
+    (book.root / shown.splitlines()[-1]).write_text("新|x|角色|訾半仙\n变|1|x|age||九\n摘要|完", encoding="utf-8")
+    book("artifacts", "--chapter", 5)
+    book("chapter-commit", "--chapter", 5)
+    assert book.state("zi") == {"age": "九"}
+
+
+def test_a_draft_s_nested_field_does_not_wipe_out_a_plain_one(book):
+    drafted(book, 2, "变|3|kuang|realm.小境界||后期\n摘要|完")
+    book("chapter-commit", "--chapter", 2)
+    assert book.state("kuang") == {"realm": "练气", "realm·小境界": "后期"}

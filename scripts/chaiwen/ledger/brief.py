@@ -8,12 +8,12 @@ from sqlite3 import Connection, Row
 from chaiwen.ledger import outline, revisions, threads
 from chaiwen.ledger.home import LAST_CHAPTER
 from chaiwen.ledger.packet import named_in, within
-from chaiwen.ledger.rows import OWNER, SPAN
+from chaiwen.ledger.rows import SPAN
 from chaiwen.ledger.schema import CHARACTER
-from chaiwen.ledger.state import leaves, name_of, nested, overlap, shown, standing, trait
+from chaiwen.ledger.state import held_by, leaves, name_of, nested, overlap, shown, standing, trait
 from chaiwen.ledger.values import death
 
-_PEOPLE, _RECENT, _PERSON, _THREADS, _THINGS = 10, 3, 220, 10, 5
+_PEOPLE, _RECENT, _PERSON, _THREADS = 10, 3, 220, 10
 _LABELS = {"realm": "境界", "identity": "身份", "condition": "身体", "age": "年龄", "status": "生死"}
 
 
@@ -62,18 +62,9 @@ def _person(db: Connection, entity: str, chapter: int) -> str:
         dated = f"（第{since}章）" if (place or field == "condition") and since < chapter - 1 else ""
         facts.append((not place, field not in _LABELS, -since, f"{label}{shown(db, field, value)[:60]}{dated}"))
     lines = within(_PERSON, (fact[-1] for fact in sorted(facts)))
-    if things := _held_by(db, entity, chapter):
+    if things := [name_of(db, thing, chapter) for thing in held_by(db, entity, chapter)]:
         lines.append(f"持有 {'、'.join(things)}")
     return f"{name}：{'；'.join(lines)}" if lines else ""
-
-
-def _held_by(db: Connection, entity: str, chapter: int) -> list[str]:
-    query = (
-        f"SELECT entity FROM changes AS got WHERE field = '{OWNER}' AND new = json_quote(?1) AND chapter < ?2 "
-        "AND place = (SELECT max(place) FROM changes WHERE entity = got.entity AND field = got.field AND place < ?3) "
-        "ORDER BY chapter DESC LIMIT ?4"
-    )
-    return [name_of(db, row[0], chapter) for row in db.execute(query, (entity, chapter, chapter * SPAN, _THINGS))]
 
 
 def _owed(db: Connection, chapter: int) -> Iterator[str]:

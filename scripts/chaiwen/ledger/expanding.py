@@ -11,9 +11,9 @@ from chaiwen.ledger.home import Json
 from chaiwen.ledger.packet import entities_for, named_in
 from chaiwen.ledger.prose import Prose
 from chaiwen.ledger.references import Cast, references
-from chaiwen.ledger.rows import OWNER
+from chaiwen.ledger.rows import OWNER, SPAN
 from chaiwen.ledger.schema import CHARACTER, DISAMBIGUATION, DOUBTFUL, EXTRACTION, FULFILLMENT, ITEM, SCHEMAS
-from chaiwen.ledger.state import trait
+from chaiwen.ledger.state import leaves, nested, standing
 from chaiwen.ledger.values import is_nothing
 
 _TOLD = {"规则": "world_rule_revealed", "破例": "world_rule_broken", "埋": "open_loop_created", "诺": "promise_created"}
@@ -36,9 +36,9 @@ class _Expansion:
         self._db, self._chapter, self._prose, self._cast = db, chapter, prose, Cast(db)
         self._out: Json = {key: [] for schema in SCHEMAS.values() for key in schema["required"]}
         self._top: Json = {"chapter": chapter}
-        self._types: dict[str, str] = {}
         self._renamed: dict[str, str] = {}
         self._open = {thread["subject"]: thread["kind"] for thread in threads.open_before(db, chapter)}
+        self._shown = entities_for(db, chapter, prose.text)
         self._faults: list[str] = []
 
     def add(self, entry: Entry) -> None:
@@ -47,7 +47,11 @@ class _Expansion:
             case "新":
                 self._introduce(said)
             case "主角":
-                hero = {"entity_id": (entity := self._id(entry)), "action": "upsert", "entity_type": self._type(entity)}
+                hero = {
+                    "entity_id": (entity := self._id(entry)),
+                    "action": "upsert",
+                    "entity_type": self._cast.type(entity),
+                }
                 out["entity_deltas"].append(hero | {"is_protagonist": True, "payload": {}})
             case "称呼" if float(said["confidence"]) < DOUBTFUL:
                 out["pending"].append({"mention": said["mention"], "candidates": [self._id(entry)]})
@@ -86,13 +90,15 @@ class _Expansion:
                 self._top[_TOP_LEVEL[tag]] = said["text"]
 
     def _introduce(self, said: dict[str, str]) -> None:
-        """The agent cannot see every id. One that is taken by an entity which its packet did not show is not reused."""
+        """The agent sees only part of the ledger. It may pick an id that is taken, or bring an old name in again."""
         entity, name = said["id"], said["name"]
-        taken = self._cast.name(entity) and name not in self._cast.words_for(entity)
-        if taken and entity not in entities_for(self._db, self._chapter, self._prose.text):
+        same = self._cast.meant_by(name)
+        if same and same not in self._shown and same not in self._cast.types and self._cast.type(same) == said["type"]:
+            entity = entity if entity in self._shown else same
+        elif self._cast.name(entity) and name not in self._cast.words_for(entity) and entity not in self._shown:
             entity = next(free for n in count(2) if not self._cast.name(free := f"{said['id']}_{n}"))
-            self._renamed[said["id"]] = entity
-        self._cast.introduced[entity], self._types[entity] = name, said["type"]
+        self._renamed[said["id"]] = entity
+        self._cast.introduced[entity], self._cast.types[entity] = name, said["type"]
         payload = {"name": name} | ({"description": said["about"]} if said["about"] else {})
         delta = {"entity_id": entity, "action": "upsert", "entity_type": said["type"], "payload": payload}
         self._out["entity_deltas"].append(delta)
@@ -103,24 +109,25 @@ class _Expansion:
             self._faults.append(entry.fault(f"里的 {word} 不在账本里，要先写一条「新」"))
         return entity or word
 
-    def _type(self, entity: str) -> str:
-        return self._types.get(entity) or str(trait(self._db, entity, "type"))
-
     def _event(self, entry: Entry, kind: str, subject: str, payload: Json) -> None:
         events = self._out["accepted_events"]
         head = {"event_id": f"evt-ch{self._chapter}-{len(events) + 1:03}", "chapter": self._chapter, "event_type": kind}
         events.append(head | {"subject": subject, "payload": payload, "line": int(entry.columns["line"]) or 1})
 
     def _change(self, entry: Entry, field: str, old: str | None, new: str) -> None:
-        entity, change = self._id(entry), {"field": field, "old": old, "new": new}
+        entity = self._id(entry)
+        held = leaves(nested(standing(self._db, entity, self._chapter * SPAN)))
+        if any(field.startswith(f"{other}.") for other, _ in held):  # Nesting it there would wipe out that value.
+            field = field.replace(".", "·")
+        change = {"field": field, "old": old, "new": new}
         self._out["state_deltas"].append({"entity_id": entity, **change, "line": int(entry.columns["line"]) or 1})
-        if self._type(entity) == CHARACTER:
+        if self._cast.type(entity) == CHARACTER:
             self._event(entry, "power_breakthrough" if entry.tag == "升" else "character_state_changed", entity, change)
 
     def _obtain(self, entry: Entry) -> None:
         thing, owner, giver = self._id(entry), self._id(entry, "owner"), entry.columns["giver"]
         giver = "" if is_nothing(giver) else self._renamed.get(giver, giver)
-        if self._type(thing) == ITEM:
+        if self._cast.type(thing) == ITEM:
             payload = {"artifact_id": thing, "name": self._cast.name(thing), "owner": owner}
             self._event(entry, "artifact_obtained", owner, payload | ({"from_owner": giver} if giver else {}))
         else:
@@ -132,7 +139,7 @@ class _Expansion:
         self._event(entry, _TOLD[entry.tag], said["id"], {"content": said["content"], "urgency": int(said["urgency"])})
 
     def _appears(self, entity: str, mentions: list[str], confidence: float) -> None:
-        seen = {"id": entity, "type": self._type(entity), "mentions": mentions, "confidence": confidence}
+        seen = {"id": entity, "type": self._cast.type(entity), "mentions": mentions, "confidence": confidence}
         self._out["entities_appeared"].append(seen)
 
     def finished(self) -> dict[str, Json]:
@@ -143,7 +150,7 @@ class _Expansion:
         ends = [*(scene["start_line"] - 1 for scene in out["scenes"][1:]), len(self._prose.lines)]
         for index, (scene, end) in enumerate(zip(out["scenes"], ends, strict=False)):
             out["scenes"][index] = {"index": index + 1, **scene, "end_line": max(end, scene["start_line"])}
-        things = [entity for entity in named_in(self._db, text) if self._type(entity) != CHARACTER]
+        things = [entity for entity in named_in(self._db, text) if self._cast.type(entity) != CHARACTER]
         present = [entity for scene in out["scenes"] for entity in scene["characters"] if self._cast.name(entity)]
         used = [item[key] for _, item, key in references(out) if key != "id"]
         for entity in dict.fromkeys([*present, *self._cast.introduced, *things, *used]):

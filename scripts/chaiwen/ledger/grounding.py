@@ -10,7 +10,7 @@ from chaiwen.evidence.wording import folded, pairs, shared
 from chaiwen.ledger.home import Json
 from chaiwen.ledger.references import Cast
 from chaiwen.ledger.rows import OWNER
-from chaiwen.ledger.schema import ADOPTED, DOUBTFUL, THREAD_EVENTS
+from chaiwen.ledger.schema import ADOPTED, CHARACTER, DOUBTFUL, THREAD_EVENTS
 from chaiwen.ledger.values import LIFE, is_nothing
 
 _ANYONE = re.compile(
@@ -56,7 +56,8 @@ class Grounding:
 
     def _speaks_of(self, entity: str, names: list[str]) -> bool:
         """What has no name in the book goes by a description, as in 灌铅铁球, and the prose has only its parts."""
-        in_parts = (len(name) > 2 and sum(c in self._text for c in name) >= 0.6 * len(name) for name in names)
+        descriptions = (name for name in names if len(name) > 3 or self._cast.type(entity) != CHARACTER)
+        in_parts = (sum(c in self._text for c in name) >= 0.6 * len(name) for name in descriptions)
         return entity in self._named or any(name in self._text for name in names) or any(in_parts)
 
     def _mentions(self, entity: str, mentions: list[str], confidence: float) -> None:
@@ -85,6 +86,8 @@ class Grounding:
         label = f"{self._cast.name(entity)}的" if entity else ""
         if entity and not self._speaks_of(entity, names):
             self.warnings.append(f"正文里没有提到{self._cast.name(entity)}，却记了有关的事实。")
+        elif "artifact_id" in about:
+            self.warnings += [] if self._speaks_of(about["artifact_id"], [words]) else [f"正文里没有提到{said}。"]
         elif field != OWNER and not LIFE.search(field) and not (_is_number(about.get("old")) and _is_number(words)):
             self.warnings += [f"{label}「{said}」{lack}，请核对。" for lack in self._lacks(words, field)]
 

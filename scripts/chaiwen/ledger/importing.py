@@ -18,7 +18,6 @@ from chaiwen.ledger.references import cast_of, references
 from chaiwen.ledger.schema import CHARACTER, ENTITY_TYPES, EXTRACTION, PAYLOADS, SCHEMAS
 from chaiwen.ledger.shape import faults_in
 from chaiwen.ledger.spellings import canonical
-from chaiwen.ledger.state import trait
 from chaiwen.ledger.survey import ranges
 from chaiwen.source.text import fingerprint
 
@@ -114,16 +113,12 @@ def _introduce_strangers(db: Connection, extraction: Json) -> None:
     for _, item, key in references(extraction):
         item[key] = cast.meant_by(item[key]) or item[key]
     used = [*(item[key] for _, item, key in references(extraction)), *(delta["entity_id"] for delta in deltas)]
-    typed = {delta["entity_id"] for delta in deltas if "entity_type" in delta}
     for entity in dict.fromkeys(used):
         told, delta = seen.get(entity, {}), {"entity_id": entity, "payload": {}}
         mentions = [mention for mention in told.get("mentions", ()) if mention.strip() and names_one(mention)]
         if cast.name(entity) is None or (mentions and cast.name(entity) == entity):
             delta["payload"] = {"name": next(iter(mentions), entity)}
-        is_new = not trait(db, entity, "type") and (
-            entity not in cast.introduced or any(d["entity_id"] == entity for d in deltas)
-        )
-        if is_new and entity not in typed:
+        if not cast.type(entity):
             delta["entity_type"] = told["type"] if told.get("type") in ENTITY_TYPES else CHARACTER
         if delta["payload"] or "entity_type" in delta:
             deltas.append(delta)

@@ -1,5 +1,6 @@
 """All that the agent needs for one chapter: the part of the ledger that bears on it, its outline and its text."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from sqlite3 import Connection, Row
@@ -11,11 +12,15 @@ from chaiwen.ledger.prose import Prose
 from chaiwen.ledger.queries import aliases_of, memories
 from chaiwen.ledger.rows import OWNER, SPAN
 from chaiwen.ledger.schema import CHARACTER
-from chaiwen.ledger.state import leaves, name_of, nested, standing, trait
+from chaiwen.ledger.state import held_by, leaves, name_of, nested, standing, trait
 
 ROOM = {"entities": 6_000, "threads": 2_400, "rules": 900, "relations": 700, "previous": 600}
 """Characters for each part."""
 _ENTITY, _VALUE, _ALIASES, _REGULARS = 700, 80, 8, 12
+_TITLED = re.compile(
+    r"(.)(?:掌柜|老板|师[傅兄弟姐妹叔伯]|长老|[帮宗门城家]主|掌门|大人|先生|姑娘|小姐|公子|夫人|前辈|将军|老师|医生|队长|总)"
+    r"|[老小阿](.)"
+)
 
 
 def within(room: int, lines: Iterable[str]) -> list[str]:
@@ -38,22 +43,23 @@ def named_in(db: Connection, text: str) -> dict[str, list[str]]:
 
 
 def _relevant(db: Connection, chapter: int, text: str) -> list[str]:
-    """Most telling first. Recent people and regulars may go by 师父 or 他 alone, and a thing by its last word."""
+    """Most telling first. A person may go by 贺掌柜, 师父 or 他 alone, and a thing by its last word."""
 
     def ids(query: str, *values: object) -> list[str]:
         return [row[0] for row in db.execute(query, values)]
 
-    named = named_in(db, text)
+    named, heroes = named_in(db, text), ids("SELECT id FROM entities WHERE protagonist = 1")
+    surnames = "".join(sorted({before or after for before, after in _TITLED.findall(text)}))
+    latest, few = "SELECT id FROM entities WHERE first < ?", f"ORDER BY last DESC, id LIMIT {_REGULARS}"
     groups = (
-        ids("SELECT id FROM entities WHERE protagonist = 1"),
+        heroes,
         sorted(named, key=lambda entity: -sum(text.count(alias) * len(alias) for alias in named[entity])),
         ids("SELECT entity FROM traits WHERE chapter = ?", chapter),
+        ids(f"{latest} AND type = ? AND instr(?, substr(name, 1, 1)) {few}", chapter, CHARACTER, surnames),
+        [thing for hero in heroes for thing in held_by(db, hero, chapter)],
         ids("SELECT entity FROM appearances WHERE chapter = ? AND seen", chapter - 1),
-        ids(
-            "SELECT id FROM entities WHERE type != ? AND instr(?, substr(name, -2)) ORDER BY last DESC LIMIT ?",
-            *(CHARACTER, text, _REGULARS),
-        ),
-        ids("SELECT id FROM entities WHERE first < ? ORDER BY total DESC, id LIMIT ?", chapter, _REGULARS),
+        ids(f"{latest} AND type != ? AND instr(?, substr(name, -2)) {few}", chapter, CHARACTER, text),
+        ids(f"{latest} ORDER BY total DESC, id LIMIT {_REGULARS}", chapter),
     )
     return [entity for entity in dict.fromkeys(e for group in groups for e in group) if trait(db, entity, "name")]
 
@@ -64,20 +70,19 @@ def _entity(db: Connection, entity: str, chapter: int, text: str) -> str:
     aliases = sorted(set(aliases_of(db, entity)) - {name}, key=lambda alias: (alias not in text, alias))[:_ALIASES]
     age = {change["field"]: change["place"] for change in changes}
     fields = {key: value if isinstance(value, str) else dumps(value) for key, value in leaves(nested(changes))}
-    order = sorted(
-        fields, key=lambda key: (not key.isascii() and not _likeness(key + fields[key], text), -age.get(key, 0))
-    )
+    order = sorted(fields, key=lambda key: (not _touched(key, fields[key], text), -age.get(key, 0)))
+    hero = bool(trait(db, entity, "protagonist", chapter))
     if OWNER in fields and trait(db, fields[OWNER], "name"):
         fields[OWNER] += f"（{name_of(db, fields[OWNER])}）"
-    kept = within(_ENTITY, (f"{key}={fields[key][:_VALUE]}" for key in order))
-    kind = f"{trait(db, entity, 'type', chapter)}{'，主角' * bool(trait(db, entity, 'protagonist', chapter))}"
+    kept = within(_ENTITY * (1 + hero), (f"{key}={fields[key][:_VALUE]}" for key in order))
+    kind = f"{trait(db, entity, 'type', chapter)}{'，主角' * hero}"
     about = str(trait(db, entity, "description", chapter) or "")[:_VALUE]
     return "|".join((entity, kind, "、".join([name, *aliases]), about, "；".join(sorted(kept))))
 
 
-def _likeness(words: str, text: str) -> float:
-    wanted = pairs(words)
-    return sum(pair in text for pair in wanted) / (len(wanted) + 2)
+def _touched(field: str, value: str, text: str) -> bool:
+    """The fields with English names are the usual ones, and always matter."""
+    return field.isascii() or any(part in text for part in (*field.split("."), *pairs(f"{field} {value}")))
 
 
 def _threads(db: Connection, chapter: int, known: set[str]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from chaiwen.ledger.artifacts import refuse
 from chaiwen.ledger.home import Json
 from chaiwen.ledger.rows import OWNER
-from chaiwen.ledger.schema import EXTRACTION, THREAD_EVENTS
+from chaiwen.ledger.schema import EXTRACTION, ITEM, THREAD_EVENTS
 from chaiwen.ledger.state import trait
 
 
@@ -17,9 +17,13 @@ class Cast:
         self._db = db
         self.introduced: dict[str, str] = {}
         """Names, by id."""
+        self.types: dict[str, str] = {}
 
     def name(self, entity: str) -> str | None:
         return self.introduced.get(entity) or trait(self._db, entity, "name")
+
+    def type(self, entity: str) -> str | None:
+        return self.types.get(entity) or trait(self._db, entity, "type")
 
     def words_for(self, entity: str) -> list[str]:
         known = [
@@ -41,9 +45,12 @@ def cast_of(db: Connection, extraction: Json) -> Cast:
     for event in extraction["accepted_events"]:
         if event["event_type"] == "artifact_obtained":
             cast.introduced[event["payload"]["artifact_id"]] = event["payload"]["name"]
+            cast.types[event["payload"]["artifact_id"]] = ITEM
     for delta in (*extraction.get("entities_new", ()), *extraction["entity_deltas"]):
         if "name" in delta["payload"]:
             cast.introduced[delta["entity_id"]] = delta["payload"]["name"]
+        if "entity_type" in delta:
+            cast.types[delta["entity_id"]] = delta["entity_type"]
     return cast
 
 
@@ -63,7 +70,7 @@ def link(db: Connection, chapter: int, extraction: Json, cast: Cast) -> list[str
     for path, item, key in references(extraction):
         if ".payload." in path:
             item[key] = cast.meant_by(item[key]) or item[key]
-    if faults := [*_other_chapters(chapter, extraction), *_unknown(db, extraction, cast)]:
+    if faults := [*_other_chapters(chapter, extraction), *_unknown(extraction, cast)]:
         refuse(f"{EXTRACTION}.json", faults)
     extraction["entity_deltas"][:0] = extraction.pop("entities_new", ())
     _link_owners(extraction, cast)
@@ -86,14 +93,12 @@ def _other_chapters(chapter: int, extraction: Json) -> Iterator[str]:
             yield f"{path}chapter：写的是第{item['chapter']}章，要提交的却是第{chapter}章"
 
 
-def _unknown(db: Connection, extraction: Json, cast: Cast) -> Iterator[str]:
+def _unknown(extraction: Json, cast: Cast) -> Iterator[str]:
     for array in ("entity_deltas", "entities_new"):
-        deltas = extraction.get(array, ())
-        typed = {delta["entity_id"] for delta in deltas if "entity_type" in delta}
-        for n, delta in enumerate(deltas):
+        for n, delta in enumerate(extraction.get(array, ())):
             if not cast.name(entity := delta["entity_id"]):
                 yield f"{array}[{n}].payload.name：新实体 {entity} 缺少名字"
-            if entity not in typed and not trait(db, entity, "type"):
+            if not cast.type(entity):
                 yield f"{array}[{n}].entity_type：新实体 {entity} 缺少类型"
     for path, item, key in references(extraction):
         if not cast.name(item[key]):

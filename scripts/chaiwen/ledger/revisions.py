@@ -5,7 +5,7 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from chaiwen.ledger.continuity import Finding, Place, findings_in
-from chaiwen.ledger.home import Refusal
+from chaiwen.ledger.home import Refusal, dumps
 from chaiwen.ledger.prose import chapter_files, choose, read_prose
 from chaiwen.ledger.rows import OWNER, SPAN, Row
 from chaiwen.ledger.state import overlap, standing
@@ -45,10 +45,10 @@ def _handovers(db: Connection, entity: str, after: int) -> Iterator[int]:
     """What a dead man owned may pass on unannounced; what a living one owns may not."""
     query = (
         "SELECT min(later.chapter) FROM changes AS held JOIN changes AS later USING (entity, field) "
-        f"WHERE held.field = '{OWNER}' AND held.new = json_quote(?) AND later.place > max(held.place, ?) "
+        f"WHERE held.field = '{OWNER}' AND held.new = ? AND later.place > max(held.place, ?) "
         "GROUP BY entity"
     )
-    return (row[0] for row in db.execute(query, (entity, after - 1)))
+    return (row[0] for row in db.execute(query, (dumps(entity), after - 1)))
 
 
 def findings_of(db: Connection, chapters: Iterable[int]) -> list[Finding]:

@@ -64,6 +64,16 @@ def trait(db: Connection, entity: str, name: str, chapter: int = LAST_CHAPTER) -
     return None
 
 
+def held_by(db: Connection, entity: str, chapter: int) -> list[str]:
+    """The few things that it came by last, and still has as this chapter begins."""
+    query = (
+        f"SELECT entity FROM changes AS got WHERE field = '{OWNER}' AND new = ? AND chapter < ? "
+        "AND place = (SELECT max(place) FROM changes WHERE entity = got.entity AND field = got.field AND place < ?) "
+        "ORDER BY chapter DESC LIMIT 5"
+    )
+    return [row[0] for row in db.execute(query, (dumps(entity), chapter, chapter * SPAN))]
+
+
 def name_of(db: Connection, entity: str, chapter: int = LAST_CHAPTER) -> str:
     return str(trait(db, entity, "name", chapter) or entity)
 
