@@ -88,3 +88,17 @@ def test_the_agent_makes_the_artifacts_and_hears_of_a_faulty_one_at_once(study, 
     agents = [call for call in study.standin.calls if call.tools and "Agent" not in call.tools]
     assert sorted(agents[0].tools) == ["Bash", "Read", "Write"]
     assert "pending[0].mention：缺少这个字段" in heard(agents[1])
+
+
+def test_catching_up_takes_the_author_s_model_and_stops_at_the_budget(study):
+    def catch_up(*options):
+        done = run("catch-up", *options, env=study.env, cwd=study.folder)
+        return done.returncode, json.loads(done.stdout)
+
+    study.standin.respond = lambda call: DRAFT
+    (study.folder / "chaiwen.yaml").write_text("model: my-model\n", encoding="utf-8")
+    run("init", env=study.env, cwd=study.folder)
+    assert catch_up("--to", 1)[1]["data"]["committed"] == ["1"]
+    status, answer = catch_up("--budget", 0.001)
+    assert (status, answer["error"]["left"], "预算" in answer["error"]["message"]) == (1, ["2"], True)
+    assert [call.model for call in study.standin.calls] == ["my-model"]

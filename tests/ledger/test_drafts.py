@@ -10,6 +10,7 @@ import pytest
 from keeping import PROSE, change, event, person
 
 from chaiwen.engine.runner import CallFailed, Reply
+from chaiwen.engine.settings import Settings
 from chaiwen.ledger import draft, outline, packet, schema
 from chaiwen.ledger.catching_up import CatchUp, outstanding, prompt
 from chaiwen.ledger.committing import prepare
@@ -150,7 +151,7 @@ class Scripted:
 
 
 def caught_up(book, *answers, **options):
-    work = CatchUp(book.root, runner := Scripted(*answers), "sonnet", **options)
+    work = CatchUp(book.root, runner := Scripted(*answers), Settings(), **options)
     asyncio.run(work.run(outstanding(book.root, 0, 99, again=False)))
     assert not runner.answers
     return work, runner.requests

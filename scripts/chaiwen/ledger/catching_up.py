@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from chaiwen.engine.runner import CallFailed, Request, Runner
+from chaiwen.engine.runner import CallFailed, Request, Runner, Usage
+from chaiwen.engine.settings import LARGE, Settings
 from chaiwen.errors import Halt
 from chaiwen.ledger import commits, survey
 from chaiwen.ledger.committing import prepare, set_aside, store
@@ -18,7 +19,9 @@ from chaiwen.ledger.resolving import last_attempt
 from chaiwen.ledger.signals import Run, recorded
 from chaiwen.stages.prompts import instructions
 
-AGENT = "data-agent"
+AGENT, STAGE = "data-agent", "ledger"
+TYPICAL = Usage(read=9_000, written=1_600)
+"""A chapter of the example, at a token for each character."""
 TOOL_PART = "\n## 在 Claude Code 里"
 """From this heading on, the agent's definition is about tools, which a worker does not have."""
 _ATTEMPTS = 3
@@ -50,14 +53,13 @@ def outstanding(root: Path, first: int, last: int, again: bool) -> list[int]:
 class CatchUp:
     root: Path
     runner: Runner
-    model: str
+    settings: Settings
     unattended: bool = False
     """Set pending names and missed nodes aside, and go on past a chapter that fails."""
     again: bool = False
     tell: Callable[[str], None] = lambda _: None
     done: list[Json] = field(default_factory=list)
     refused: dict[int, Refusal] = field(default_factory=dict)
-    usd: float = 0.0
 
     async def run(self, chapters: Sequence[int]) -> None:
         failures = 0
@@ -101,10 +103,8 @@ class CatchUp:
             material, note, failure = packet(self.root, db, chapter, prose), "", ""
         for run.retries in range(_ATTEMPTS):
             try:
-                reply = await self.runner.answer(
-                    Request(f"ledger-{chapter}", run.retries + 1, self.model, prompt(), material + note)
-                )
-                self.usd += reply.usd
+                request = Request(f"{STAGE}-{chapter}", run.retries + 1, LARGE, prompt(), material + note)
+                reply = await self.runner.answer(self.settings.applied(STAGE, request))
                 with reading(self.root) as db:
                     run.commit = prepare(db, chapter, prose, expand(db, chapter, prose, reply.text))
                 return ""

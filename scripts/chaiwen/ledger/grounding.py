@@ -20,6 +20,9 @@ _ANYONE = re.compile(
 """Pronouns, and forms of address that `is_generic` lets through."""
 _WORDS_OF = ("new", "content", "rule_content", "name")
 _LEAST_SHARE = 0.15
+"""Of a value's pairs of characters, which the prose must have."""
+_SHORT, _MOST_CHARACTERS = 6, 0.7
+"""A longer value may be put in other words, if the prose has most of its characters."""
 
 
 def names_one(word: str) -> bool:
@@ -108,5 +111,6 @@ class Grounding:
         elif wanted and not is_nothing(words) and shared(wanted, self._text) < _LEAST_SHARE * len(wanted):
             topic = "" if field.isascii() else folded(field)
             parts = [*re.split("[、，]", words), *topic.split("."), *pairs(topic)]
-            if not any(part in self._text for part in parts if part):
+            reworded = len(words) > _SHORT and sum(c in self._text for c in words) >= _MOST_CHARACTERS * len(words)
+            if not reworded and not any(part in self._text for part in parts if part):
                 yield "在正文里找不到依据"
