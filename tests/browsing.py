@@ -28,5 +28,5 @@ def visit(browser, path, fragment="", **options):
         try:
             yield page
         finally:
-            assert complaints == []
+            assert not complaints, complaints
         assert set(requests) == {path.as_uri()}

@@ -141,7 +141,7 @@ def test_zooming_by_number_and_by_slider(made):
         page.reload()
         expect(page.get_by_label("结束章")).to_have_value("7")
         page.wait_for_selector("canvas")
-        assert drawn(page)["series"][-2]["data"] == [c.chars for c in made.analysis.book.chapters[3:7]]
+        assert drawn(page)["series"][-1]["data"] == [c.chars for c in made.analysis.book.chapters[3:7]]
         assert {label.split()[0] for label in page.locator(".rows li > a").all_inner_texts()} <= {
             f"第{number}章" for number in range(4, 8)
         }

@@ -35,16 +35,14 @@ const caption = (text, x, y, width, more) => {
 };
 
 function stretchShape(range, grid, item, row) {
-  const [left, right] = [Math.max(positionOf(item.first), range.from), Math.min(positionOf(item.last), range.to) + 1];
-  const [x, y, band] = [range.x(grid, left), row * MAP.row, grid.width / range.chapters.length];
-  const gap = Math.min(2, (band * (right - left)) / 4);
-  const [width, tint] = [band * (right - left) - gap, colour(item.type ? unitTint(item) : "muted")];
+  const [[x, whole], y, band] = [range.extent(grid, item), row * MAP.row, grid.width / range.chapters.length];
+  const [width, tint] = [whole - Math.min(2, whole / 4), colour(item.type ? unitTint(item) : "muted")];
   const moving = width > 12 ? (item.chapters ?? []).filter(range.has) : [];
   const under = (number) => range.x(grid, positionOf(number));
   return [
     box(x, y, width, MAP.row - 4, tint, width > 12 || !item.type ? 0.17 : 0.75, width > 12 ? 3 : 0),
     ...moving.map((n) => box(under(n), y + MAP.row - 7, Math.min(band + 0.5, x + width - under(n)), 3, tint)),
-    ...(width > 34 ? [caption(item.title, x + 5, y + 12, width - 7, { fill: colour("ink") })] : []),
+    ...(width > 44 ? [caption(item.title, x + 5, y + 12, width - 7, { fill: colour("ink") })] : []),
   ];
 }
 
@@ -78,7 +76,7 @@ function mapOption(range, width) {
   });
   const names = [...rows.map(([name], row) => [name, row * MAP.row + 13]), ["章", top + 33]];
   return {
-    grid: { left: MAP.left, right: 4, top: 0, bottom: 22, outerBoundsMode: "none" },
+    grid: { left: MAP.left, right: 12, top: 0, bottom: 22, outerBoundsMode: "none" },
     xAxis: range.axis(width, { axisLine: { show: false } }),
     yAxis: { show: false },
     tooltip: {},

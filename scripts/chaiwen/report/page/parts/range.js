@@ -38,6 +38,11 @@ function chapterWindow(query) {
     },
     /** The left edge of the chapter at a position, within a custom series' grid. */
     x: (grid, position) => grid.x + ((position - range.from) / range.chapters.length) * grid.width,
+    /** The left edge and the width of as much of a stretch as is in view. */
+    extent(grid, { first, last }) {
+      const x = range.x(grid, Math.max(positionOf(first), range.from));
+      return [x, range.x(grid, Math.min(positionOf(last), range.to) + 1) - x];
+    },
     /** Labelled at round numbers. Each of its categories holds `size` chapters. */
     axis(width, more = {}, size = 1) {
       const step = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((n) => (n * width) / range.chapters.length > 50) ?? 1000;

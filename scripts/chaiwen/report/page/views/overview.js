@@ -30,32 +30,29 @@ function progress() {
   return (words || failed) && h("p.notice", words, failed, h("a", { href: link("checks") }, "看进度"));
 }
 
-function hundreds(range) {
+/** The volumes or arcs that divide a long range, or else even runs of chapters. */
+function partsOf(range) {
+  const smaller = (part) => positionOf(part.last) - positionOf(part.first) < range.to - range.from;
+  const levels = [book.volumes, book.arcs].map((level) => level.filter(range.meets));
   const size = range.chapters.length > 300 ? 100 : 30;
-  return Array.from({ length: Math.ceil(range.chapters.length / size) }, (_, index) => {
-    const part = range.chapters.slice(index * size, (index + 1) * size);
-    return { title: `${part[0].title || "这一段"} 起`, first: part[0].number, last: part.at(-1).number };
+  const runs = Array.from({ length: Math.ceil(range.chapters.length / size) }, (_, index) => {
+    const run = range.chapters.slice(index * size, (index + 1) * size);
+    return { title: present([run[0].title, run.at(-1).title]).join(" …… "), first: run[0].number, last: run.at(-1).number };
   });
+  return levels.find((level) => level.length > 1 && level.every(smaller)) ?? runs;
 }
 
-/** The map's next level down, as links: the parts of a long range, or the units and chapters of a short one. */
+/** The map's next level down, as links: units where they are few, then the chapters or the parts that hold them. */
 function contents(range) {
-  const entry = (href, item, ...before) =>
-    h("li", h("a", { href }, before, h("span", item.title), h("small", item.type && `${item.type} · `, chapterRange(item))));
-  const arc = book.arcs.find(({ first, last }) => positionOf(first) === range.from && positionOf(last) === range.to);
-  const about = arc && h("p.about", h("b", arc.title), "　", withCitations(arc.text));
-  const inside = (item) => range.has(item.first) && range.has(item.last);
-  const smaller = (item) => positionOf(item.last) - positionOf(item.first) < range.to - range.from;
-  if (range.chapters.length > MOST_LISTED) {
-    const levels = [book.volumes, book.arcs].map((level) => level.filter(range.meets));
-    const parts = levels.find((level) => level.length > 1 && level.every(smaller) && level.some(inside));
-    return [about, h("ul.entries", (parts ?? hundreds(range)).map((part) => entry(zoomLink(part), part)))];
-  }
+  const entry = (href, item, dot) =>
+    h("li", h("a", { href }, dot, h("span", item.title), h("small", item.type && `${item.type} · `, chapterRange(item))));
   const dot = (unit) => h("i", { style: `background:var(--${unitTint(unit)})` });
+  const arc = book.arcs.find(({ first, last }) => positionOf(first) === range.from && positionOf(last) === range.to);
+  const [units, short] = [book.units.filter(range.meets), range.chapters.length <= MOST_LISTED];
   return [
-    about,
-    h("ul.entries", book.units.filter(range.meets).map((unit) => entry(link("doc", unit.file), unit, dot(unit)))),
-    chapterList(range.chapters),
+    arc && h("p.about", h("b", arc.title), "　", withCitations(arc.text)),
+    (short || units.length <= MOST_LISTED / 2) && h("ul.entries", units.map((unit) => entry(link("doc", unit.file), unit, dot(unit)))),
+    short ? chapterList(range.chapters) : h("ul.entries", partsOf(range).map((part) => entry(zoomLink(part), part))),
   ];
 }
 

@@ -9,7 +9,7 @@ const BEATS = [
   { name: "钩子", items: book.hooks, symbol: "roundRect" },
 ].filter((kind) => kind.items.length);
 const hookTint = (type) => `series-${(book.hookTypes.indexOf(type) % 7) + 1}`;
-const PACE = { beat: 26, panel: 104, gap: 34, left: 48 };
+const PACE = { beat: 26, panel: 104, gap: 34, left: 48, dry: 8 };
 
 /** Over many chapters, each value becomes the mean of its neighbours. */
 function smoothed(range, value, reach) {
@@ -68,17 +68,26 @@ function pacePanels(range) {
   ]);
 }
 
+/** The longest dry stretches in view. On a long book, all of them would stripe the whole chart. */
+function driest(range) {
+  const length = ({ first, last }) => positionOf(last) - positionOf(first);
+  const longest = book.dry.filter(range.meets).sort((a, b) => length(b) - length(a)).slice(0, PACE.dry);
+  return book.dry.filter((stretch) => longest.includes(stretch));
+}
+
+/** Bands through all the panels. ECharts' own marked areas would snap to the labelled chapters. */
+function drySeries(range, height) {
+  const [stretches, tint] = [driest(range), colour("series-4")];
+  const renderItem = ({ coordSys, dataIndex }) => {
+    const [x, width] = range.extent(coordSys, stretches[dataIndex]);
+    return box(x, 0, width, height, tint, 0.15);
+  };
+  return { type: "custom", z: 0, silent: true, tooltip: { show: false }, data: stretches.map(() => [0, 0]), renderItem };
+}
+
 function paceOption(range, width) {
   const [panels, top] = [pacePanels(range), BEATS.length * PACE.beat];
   const frame = { left: PACE.left, right: 12, outerBoundsMode: "none" };
-  const dry = {
-    silent: true,
-    itemStyle: { color: colour("series-4"), opacity: 0.14 },
-    data: book.dry.filter(range.meets).map(({ first, last }) => [
-      { xAxis: Math.max(positionOf(first), range.from) - range.from },
-      { xAxis: Math.min(positionOf(last), range.to) - range.from },
-    ]),
-  };
   return {
     grid: [
       { ...frame, top: 0, height: top },
@@ -94,10 +103,8 @@ function paceOption(range, width) {
     tooltip: { trigger: "axis", formatter: ([{ axisValue }]) => paceTip(book.chapters[positionOf(axisValue)]) },
     series: [
       ...beatSeries(range, width),
-      { type: "bar", data: [], markArea: dry },
-      ...panels.flatMap(({ series }, n) =>
-        [...series, { type: "bar", data: [], barMaxWidth: 26, barGap: "-100%", markArea: dry }]
-          .map((one) => ({ ...one, xAxisIndex: n + 1, yAxisIndex: n + 1 }))),
+      drySeries(range, top + panels.length * (PACE.panel + PACE.gap)),
+      ...panels.flatMap(({ series }, n) => series.map((one) => ({ ...one, xAxisIndex: n + 1, yAxisIndex: n + 1 }))),
     ],
   };
 }
@@ -113,12 +120,11 @@ function beatList(range) {
 
 function paceKey(range) {
   const hooks = book.hookTypes.map((type) => [type, book.hooks.filter(({ at, text }) => text === type && range.has(at)).length]);
-  const length = ({ first, last }) => positionOf(last) - positionOf(first);
-  const dry = book.dry.filter(range.meets).sort((a, b) => length(b) - length(a));
+  const dry = book.dry.filter(range.meets).length;
   const chip = (stretch) => h("a.chip", { href: link("pace", "", { from: stretch.first, to: stretch.last }) }, chapterRange(stretch));
   return [
     legend(...hooks.map(([type, times]) => times && ["■", hookTint(type), `${type}钩子 ${times} 章`.replace("平收钩子", "平收")])),
-    dry.length > 0 && note(h("i.swatch"), dry.length > 8 ? `久无爽点的 ${dry.length} 段，最长的：` : "久无爽点：", dry.slice(0, 8).map(chip)),
+    dry > 0 && note(h("i.swatch"), dry > PACE.dry ? `久无爽点的有 ${dry} 段，最长的是：` : "久无爽点：", driest(range).map(chip)),
   ];
 }
 

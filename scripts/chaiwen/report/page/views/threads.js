@@ -1,8 +1,7 @@
 // Foreshadowing: an arc from where each thread is planted to where it is repaid.
 "use strict";
 
-const threadStretch = (thread) => ({ first: thread.planted, last: thread.repaid ?? book.chapters[LAST].number });
-const threadLength = (thread) => positionOf(threadStretch(thread).last) - positionOf(thread.planted);
+const threadSpan = (thread) => placeOf(thread.repaid) - placeOf(thread.planted);
 
 /** A point's place along the axis: within its chapter, so that threads of one chapter do not coincide. */
 function placeOf(address) {
@@ -10,15 +9,17 @@ function placeOf(address) {
   return position + Math.min(1, (address.split(".")[1] - 0.5) / book.chapters[position].points);
 }
 
-function threadShape(range, grid, thread, tints, opacity) {
+/** A repaid thread is an arc. An open one only sets off, or many of them would hide the rest. */
+function threadShape(range, grid, thread, { tints, crowded, longest }) {
   const [start, base] = [range.x(grid, placeOf(thread.planted)), grid.y + grid.height - 6];
-  const [tint, dot] = [tints[thread.repaid ? "accent" : "cool"], opacity < 0.5 ? 2 : 4];
-  const style = { stroke: tint, fill: null, lineWidth: thread.major ? 1.6 : 0.7, opacity, lineDash: thread.repaid ? null : [4, 4] };
-  const mark = (cx, fill, r = dot) => ({ type: "circle", shape: { cx, cy: base, r }, style: { fill, stroke: tint } });
-  const end = thread.repaid ? range.x(grid, placeOf(thread.repaid)) : grid.x + grid.width;
-  const top = base - (grid.height - 12) * Math.min(1, (end - start) / grid.width) ** 0.7 * (thread.repaid ? 4 / 3 : 1);
+  const tint = tints[thread.repaid ? "accent" : "cool"];
+  const mark = (cx, fill, r = crowded ? 2 : 4) => ({ type: "circle", shape: { cx, cy: base, r }, style: { fill, stroke: tint } });
+  const end = thread.repaid ? range.x(grid, placeOf(thread.repaid)) : start + (crowded ? 26 : 70);
+  const top = base - (grid.height - 12) * (thread.repaid ? (4 / 3) * Math.min(1, threadSpan(thread) / longest) ** 0.6 : 0.45);
   const closing = thread.repaid ? { cpx2: end - (end - start) / 12, y2: base } : { cpx2: (start + end) / 2, y2: top };
   const shape = { x1: start, y1: base, cpx1: start + (end - start) / 12, cpy1: top, cpy2: top, x2: end, ...closing };
+  const line = { lineWidth: thread.major ? 1.6 : 0.7, lineDash: thread.repaid ? null : [4, 4] };
+  const style = { stroke: tint, fill: null, opacity: crowded ? 0.4 : 0.7, ...line };
   return [
     { type: "bezierCurve", shape, style, emphasis: { style: { lineWidth: 3, opacity: 1 } } },
     ...thread.recalled.map((at) => mark(range.x(grid, placeOf(at)), tint, 1)),
@@ -29,7 +30,8 @@ function threadShape(range, grid, thread, tints, opacity) {
 
 function threadsOption(range, threads, width) {
   const tints = Object.fromEntries(["accent", "cool", "card"].map((name) => [name, colour(name)]));
-  const opacity = threads.length > 60 ? 0.35 : 0.7;
+  const longest = Math.min(range.chapters.length, Math.max(1, ...threads.filter(({ repaid }) => repaid).map(threadSpan)));
+  const look = { tints, crowded: threads.length > 60, longest };
   const about = ({ text, planted, repaid }) =>
     tip(text, `埋下：${addressLabel(planted)}`, repaid ? `回收：${addressLabel(repaid)}` : "还没有回收");
   return {
@@ -41,7 +43,7 @@ function threadsOption(range, threads, width) {
       type: "custom", clip: true, progressive: 0,
       data: threads.map((thread) => ({ value: [0, 0], at: thread.planted })),
       renderItem: ({ coordSys, dataIndex }) => {
-        return { type: "group", focus: "self", children: threadShape(range, coordSys, threads[dataIndex], tints, opacity) };
+        return { type: "group", focus: "self", children: threadShape(range, coordSys, threads[dataIndex], look) };
       },
     }],
   };
@@ -49,7 +51,8 @@ function threadsOption(range, threads, width) {
 
 function threadRow(thread) {
   const step = (name, addresses) => addresses.length > 0 && h("span", name, addresses.map((at) => [" ", citation(at)]));
-  const length = threadLength(thread) ? `隔 ${count(threadLength(thread))} 章` : "同一章";
+  const apart = positionOf(thread.repaid) - positionOf(thread.planted);
+  const length = apart ? `隔 ${count(apart)} 章` : "同一章";
   return h("li", h("p", thread.text),
     h("p.steps", step("埋下", [thread.planted]), step("再提", thread.recalled), step("回收", present([thread.repaid])),
       h(thread.repaid ? "span" : "span.open", thread.repaid ? length : "未回收")));
