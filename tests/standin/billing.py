@@ -3,6 +3,8 @@
 import json
 from hashlib import sha256
 
+from chaiwen.engine.runner import Usage
+
 SHORTEST_CACHED = 1024
 
 
@@ -40,3 +42,8 @@ class Cache:
         hit = min(hit, cached)
         usage = {"cache_read_input_tokens": hit, "cache_creation_input_tokens": cached - hit}
         return {"input_tokens": length - cached, **usage}, marked
+
+
+def usage_of(usage):
+    names = "input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens"
+    return Usage("", *(usage[name] for name in names))

@@ -93,6 +93,8 @@ class StandIn:
     or else the error that `down` is set to. While it is up, it answers the engine's ping by itself.
     """
 
+    handler = None
+
     def __init__(self, respond=lambda call: "ok", *, delay=0.0, wrong=False, down=False):
         self.respond, self.delay, self.wrong, self.down = respond, delay, wrong, down
         self.calls = []
@@ -106,7 +108,7 @@ class StandIn:
         self._closing = threading.Event()
 
     def __enter__(self):
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", 0), self.handler or Handler)
         self._server.standin = self
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
@@ -163,7 +165,7 @@ class _Server(ThreadingHTTPServer):
     request_queue_size = 128
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
     def log_message(self, *_):
@@ -201,7 +203,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(200, "application/json", json.dumps(message).encode())
 
     def _fail(self, error):
-        kind = _ERROR_KINDS.get(error.status, "api_error")
+        kind = ERROR_KINDS.get(error.status, "api_error")
         body = json.dumps({"type": "error", "error": {"type": kind, "message": error.message}})
         self._send(error.status, "application/json", body.encode(), error.headers)
 
@@ -214,7 +216,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body[:stop])
 
 
-_ERROR_KINDS = {
+ERROR_KINDS = {
     400: "invalid_request_error",
     401: "authentication_error",
     402: "billing_error",

@@ -83,6 +83,7 @@ def analyze(
     replay: Path | None,
 ) -> None:
     """拆解一本书，默认拆完黄金三章就停。再次运行会接着做。"""
+    from chaiwen.engine.batch.journal import refuse_to_buy_twice
     from chaiwen.engine.desk import Orders
     from chaiwen.engine.quote import quote
     from chaiwen.engine.replay import Replay
@@ -99,6 +100,7 @@ def analyze(
     settings = read_settings(root).capped(jobs) if jobs else read_settings(root)
     stages = tuple(STAGES) if full else PREVIEW_STAGES
     with interruptible(STOPPED), writing(root):
+        refuse_to_buy_twice(root)
         book = take_in(source, root)
         click.echo("\n".join(about_book(book)))
         if recording:

@@ -59,15 +59,14 @@ def interruptible(message: str) -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
+def splitting_options(command: C) -> C:
+    pattern = click.option("--pattern", metavar="RE", help="章节标题的正则表达式；自动识别不了时使用。")
+    return click.option("--encoding", metavar="E", help="原文的文字编码；自动识别不了时使用。")(pattern(command))
+
+
 def book_arguments(command: C) -> C:
-    for decorate in (
-        click.option("--pattern", metavar="RE", help="章节标题的正则表达式；自动识别不了时使用。"),
-        click.option("--encoding", metavar="E", help="原文的文字编码；自动识别不了时使用。"),
-        click.option("--out", metavar="DIR", type=PATH, help="拆文库的目录，默认是 拆文库/书名。"),
-        click.argument("path", metavar="BOOK", type=PATH),
-    ):
-        command = decorate(command)
-    return command
+    out = click.option("--out", metavar="DIR", type=PATH, help="拆文库的目录，默认是 拆文库/书名。")
+    return click.argument("path", metavar="BOOK", type=PATH)(out(splitting_options(command)))
 
 
 def read_source(path: Path, out: Path | None, encoding: str | None, pattern: str | None) -> tuple["Source", Path]:

@@ -41,13 +41,13 @@ def unpriced(models: Sequence[str]) -> Iterator[str]:
 
 
 def use(bill: "Bill") -> Iterator[str]:
-    from chaiwen.stages.job import STAGES
+    from chaiwen.engine.settings import PAID_STAGES
 
     if bill.stages:
         yield f"累计用量约合 {bill.usd:.2f} 美元（含失败和重做的调用，不含对话本身和子代理）："
     for stage, row in bill.stages.items():
         tokens = f"{row.calls} 次，读入 {row.read:,}（缓存 {row.cache_read:,}）、写出 {row.written:,} token，"
-        yield f"  {STAGES.get(stage, '旧版本的记录')}：{tokens if row.calls else ''}{row.usd:.3f} 美元"
+        yield f"  {PAID_STAGES.get(stage, '旧版本的记录')}：{tokens if row.calls else ''}{row.usd:.3f} 美元"
     if bill.unreported_calls:
         estimate = f"估计约 {bill.unreported_usd:.2f} 美元"
         yield f"另有 {bill.unreported_calls} 次调用还在进行或中途断开，没有回报用量，{estimate}。"

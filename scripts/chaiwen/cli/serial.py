@@ -24,6 +24,7 @@ _BATCH = 8
 @json_option
 def next_jobs(root: Path, full: bool, agents: bool, count: int | None, retry: bool, as_json: bool) -> None:
     """领取下一项任务，由自己或子代理来回答。"""
+    from chaiwen.engine.batch.journal import refuse_to_buy_twice
     from chaiwen.engine.desk import Orders
     from chaiwen.engine.prices import MODEL_IDS
     from chaiwen.engine.serial import hand_out, jobs_folder
@@ -37,6 +38,7 @@ def next_jobs(root: Path, full: bool, agents: bool, count: int | None, retry: bo
     stages = list(STAGES if full else PREVIEW_STAGES)
     book, settings = open_book(root), read_settings(root)
     with writing(root):
+        refuse_to_buy_twice(root)
         tally = work(book, Orders(stages=stages, retry_skipped=retry))
         ready = sorted((w for w in tally.waiting if w[0].stage in stages), key=lambda w: stages.index(w[0].stage))
         batch = []

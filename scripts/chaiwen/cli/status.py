@@ -14,6 +14,7 @@ from chaiwen.cli.messages import about_book, outcome, use
 @json_option
 def status(root: Path, as_json: bool) -> None:
     """查看拆到了哪里，各阶段用了多少钱。"""
+    from chaiwen.engine.batch.journal import open_batches
     from chaiwen.engine.desk import Orders
     from chaiwen.engine.pause import pause_of
     from chaiwen.engine.settings_file import read_settings
@@ -24,7 +25,7 @@ def status(root: Path, as_json: bool) -> None:
     from chaiwen.library.shelf import Shelf
 
     book = open_book(root)
-    used, pause = bill(UsageLog(root).calls(), read_settings(root)), pause_of(root)
+    used, pause = bill(UsageLog(root).calls(), read_settings(root)), pause_of(root) or open_batches(root)
     found = status_of(book, work(book, Orders(writes=False)))
     if as_json:
         more = {"newer_renderings": Shelf(root).newer_renderings(), "usage": asdict(used), "pause": pause}

@@ -22,8 +22,8 @@ def new_call(request: Request, batch: bool = False) -> Call:
 class Budget:
     """Near the limit calls go one at a time, so the sum is passed by no more than one call's estimate is wrong."""
 
-    def __init__(self, usd: float) -> None:
-        self.usd, self.spent = usd, 0.0
+    def __init__(self, usd: float | None) -> None:
+        self.usd, self.spent = float("inf") if usd is None else usd, 0.0
         self._held: dict[str, float] = {}
         self._overrun: dict[tuple[str, str], float] = {}
         """By kind and model, the most that a call has cost against its estimate."""
@@ -41,13 +41,19 @@ class Budget:
     def is_idle(self) -> bool:
         return not self._held
 
-    def hold(self, call: Call, settings: Settings) -> bool:
-        """Sets money aside for the call, unless there is too little."""
+    def _likely_and_most(self, call: Call, settings: Settings) -> tuple[float, float]:
         overrun = self._overrun.get((call.kind, call.model))
         likely = call.estimate(settings) * (overrun or 1)
-        most = likely * (_MARGIN if overrun else _FIRST_MARGIN)
+        return likely, likely * (_MARGIN if overrun else _FIRST_MARGIN)
+
+    def hold(self, call: Call, settings: Settings) -> None:
+        self._held[call.id] = self._likely_and_most(call, settings)[1]
+
+    def admits(self, call: Call, settings: Settings) -> bool:
+        """Holds money for the call, unless there is too little."""
+        likely, most = self._likely_and_most(call, settings)
         if fits := self.spent + sum(self._held.values()) + (likely if self.is_idle else most) <= self.usd:
-            self._held[call.id] = most
+            self.hold(call, settings)
         return fits
 
     def reached(self) -> Halt:
@@ -62,7 +68,7 @@ class Metered:
 
     def __init__(self, runner: Runner, log: UsageLog, settings: Settings, usd: float | None) -> None:
         self._runner, self._log, self._settings = runner, log, settings
-        self._budget = Budget(float("inf") if usd is None else usd)
+        self._budget = Budget(usd)
         self._budget.count(log.calls(), settings)
         self._turn, self._ended = asyncio.Lock(), asyncio.Event()
         self.usd = 0.0
@@ -71,14 +77,14 @@ class Metered:
     async def answer(self, request: Request) -> Reply:
         call = new_call(request)
         async with self._turn:
-            while not self._budget.hold(call, self._settings):
+            while not self._budget.admits(call, self._settings):
                 if self._budget.is_idle:
                     raise self._budget.reached()
                 self._ended.clear()
                 await self._ended.wait()
         usage = None
         try:
-            self._log.start(call)
+            self._log.add(call)
             reply = await self._runner.answer(request)
             usage = reply.usage
         except CallFailed as failure:
@@ -92,5 +98,5 @@ class Metered:
             self._ended.set()
             if usage:
                 self.usd += call.cost(self._settings)
-                self._log.end({call.id: usage})
+                self._log.add(call)
         return reply

@@ -7,11 +7,13 @@ from pathlib import Path
 
 from chaiwen.engine.prices import LIST_PRICES, Price
 from chaiwen.engine.runner import Request
+from chaiwen.stages.job import STAGES
 
 SMALL, LARGE = "haiku", "sonnet"
 """The two models that jobs ask for."""
 DEFAULT_JOBS = 24
 MOST_JOBS = 64
+PAID_STAGES = STAGES | {"verify": "对读"}
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,9 @@ from dataclasses import fields, replace
 from pathlib import Path
 
 from chaiwen.engine.prices import MODEL_IDS, Price
-from chaiwen.engine.settings import MOST_JOBS, Choices, Settings
+from chaiwen.engine.settings import MOST_JOBS, PAID_STAGES, Choices, Settings
 from chaiwen.engine.typed_yaml import Entry, read_yaml
 from chaiwen.errors import InputError
-from chaiwen.stages.job import STAGES
 
 NAME = "chaiwen.yaml"
 _NAMES = (NAME, "chaiwen.yml", "chaiwen.yaml.txt", "chaiwen.yml.txt")
@@ -80,9 +79,9 @@ def _choices(given: Mapping[str, Entry], inherited: Choices, yuan_per_usd: float
 
 def _stages(entry: Entry) -> Iterator[str]:
     """A stage goes by its number or its name, and 4 stands for 4a, 4b and 4c."""
-    names = {stage: stage for stage in STAGES} | {"4": "4"} | {name: stage for stage, name in STAGES.items()}
+    names = {stage: stage for stage in (*PAID_STAGES, "4")} | {name: stage for stage, name in PAID_STAGES.items()}
     meant = names[entry.among(re.sub(r"(?i)stage|阶段|第|[\s_-]", "", entry.key), names)]
-    return (stage for stage in STAGES if stage.startswith(meant))
+    return (stage for stage in PAID_STAGES if stage.startswith(meant))
 
 
 def read_settings(root: Path) -> Settings:

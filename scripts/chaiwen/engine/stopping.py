@@ -30,6 +30,14 @@ def is_free(root: Path, wait: float) -> bool:
         return False
 
 
+def is_asked_to_stop(root: Path) -> bool:
+    try:
+        with _request(root).acquire(timeout=0):
+            return False
+    except Timeout:
+        return True
+
+
 def stop_run(root: Path) -> bool:
     """Returns once the run has let go of the library, or False if there was none."""
     if is_free(root, 0):
@@ -51,13 +59,7 @@ class Stoppable:
         return asyncio.create_task(self._watch())
 
     async def _watch(self) -> None:
-        request = _request(self._root)
-        while True:
-            try:
-                with request.acquire(timeout=0):
-                    pass
-            except Timeout:
-                return
+        while not is_asked_to_stop(self._root):
             await asyncio.sleep(_LOOK_EVERY)
 
     async def answer(self, request: Request) -> Reply:

@@ -47,12 +47,12 @@ class Call:
         return self._charged((own or LIST_PRICES.get(usage.model) or settings.price(self.stage, self.model)).of(usage))
 
 
-def _line(row: dict[str, Any]) -> bytes:
+def _line(call: Call) -> bytes:
     """It starts a line of its own even after one that a full disk cut short."""
-    return b"\n" + json.dumps({"format": STATE_FORMAT, **row}, separators=(",", ":")).encode()
+    return b"\n" + json.dumps({"format": STATE_FORMAT, **asdict(call)}, separators=(",", ":")).encode()
 
 
-def _call(expected: dict[str, Any], usage: dict[str, Any] | None, **rest: Any) -> Call:
+def read_call(expected: dict[str, Any], usage: dict[str, Any] | None, **rest: Any) -> Call:
     return Call(expected=Usage(**expected), usage=Usage(**usage) if usage else None, **rest)
 
 
@@ -65,29 +65,23 @@ class UsageLog:
         usd = Results(self._root).recorded_usd()
         return [Call(EARLIER, EARLIER, "", "", Usage(), usage=Usage(usd=usd))] if usd else []
 
-    def _append(self, rows: Iterable[dict[str, Any]]) -> None:
+    def add(self, *calls: Call) -> None:
+        """Of a call that is added twice, the later line counts."""
         if not self._path.exists():
-            write_atomic(self._path, b"".join(_line(asdict(call)) for call in self._earlier()))
+            write_atomic(self._path, b"".join(map(_line, self._earlier())))
         with self._path.open("ab") as file:
-            file.write(b"".join(map(_line, rows)))
-
-    def start(self, *calls: Call) -> None:
-        self._append(map(asdict, calls))
-
-    def end(self, usages: dict[str, Usage]) -> None:
-        """Saying it twice of one call counts once."""
-        self._append({"id": call_id, "usage": asdict(usage)} for call_id, usage in usages.items())
+            file.write(b"".join(map(_line, calls)))
 
     def calls(self) -> list[Call]:
         if not self._path.exists():
             return self._earlier()
-        rows: dict[str, dict[str, Any]] = {}
+        rows = {}
         for line in self._path.read_bytes().splitlines():
             with suppress(ValueError):
                 row = json.loads(line)
                 refuse_newer(row.pop("format"), self._path)
-                rows.setdefault(row["id"], {}).update(row)
-        return [_call(**row) for row in rows.values() if "stage" in row]
+                rows[row["id"]] = row
+        return [read_call(**row) for row in rows.values()]
 
 
 @dataclass
