@@ -64,6 +64,14 @@ class Conversation:
         self.output = yield from self.use("Bash", command=command, timeout=7_200_000, **options)
         return self.output
 
+    def await_command(self, ending, target):
+        """Like `run`, for a command that the client may move to the background."""
+        ended = heard(self.main[-1]).count("<task-notification>")
+        if moved := re.search(r"written to: (.*?\.output)", (yield from self.run(ending, target))):
+            while heard(self.main[-1]).count("<task-notification>") == ended:
+                yield "还在后台拆解，拆完我会告诉你。"
+            self.output = yield from self.use("Read", file_path=moved[1])
+
     def submit(self, root, job, text):
         yield from self.use("Write", file_path=str(root / ".chaiwen" / "jobs" / f"{job}.answer.txt"), content=text)
         yield from self.run("submit .*", root, job=job)
