@@ -3,12 +3,13 @@
     python benchmarks/search.py [CHAPTERS]
 
 The twenty questions are put to the example. Times are for the whole command, on a made-up serial of 3,334 characters
-a chapter: first after `scan` alone, then with the full library that the tests' stand-in makes of it.
+a chapter: first after `scan` alone, then with the example's summaries and plot pages copied all through it.
 """
 
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,7 +22,7 @@ sys.path[:0] = [str(ROOT / folder) for folder in ("scripts", "tests", "tests/sea
 
 from asking import missed  # noqa: E402
 
-from making import EXAMPLE, LAUNCHER, PEOPLE, analyse, shelve  # noqa: E402
+from making import EXAMPLE, LAUNCHER, PEOPLE, shelve  # noqa: E402
 
 QUERIES = (["秤砣"], ["邝青石为什么把师父的篾索放到井底？"], ["银子/铜钱", "--in-order", "--person", "蔺小满"])
 
@@ -39,6 +40,19 @@ def write_serial(path: Path, chapters: int, seed: int = 0) -> Path:
                 size += len(line := f"{rng.choice(PEOPLE)}{'，'.join(clauses)}。")
                 file.write(f"　　{line}\n\n")
     return path
+
+
+def furnish(root: Path, example: Path, chapters: int) -> None:
+    """A summary for each chapter, and the pages of 剧情/ once for every 120."""
+    for name in ("章节", "剧情", "角色", "设定"):
+        shutil.copytree(example / name, root / name)
+    for number in range(13, chapters + 1):
+        shutil.copy(example / f"章节/第{number % 12 + 1}章_摘要.md", root / f"章节/第{number}章_摘要.md")
+    for page in example.glob("剧情/*.md"):
+        parts = re.split(r"(?<=第)(\d+)(?=章)", page.read_text("utf-8"))
+        for shift in range(120, chapters - 12, 120):
+            shifted = (str(int(part) + shift) if index % 2 else part for index, part in enumerate(parts))
+            (root / "剧情" / f"{shift}{page.name}").write_text("".join(shifted), "utf-8")
 
 
 def command(*args: object) -> tuple[float, float, str]:
@@ -67,7 +81,7 @@ def main(folder: Path, chapters: int) -> None:
     book = shelve(write_serial(folder / "serial.txt", chapters))
     for state in ("scanned", "analysed"):
         if state == "analysed":
-            analyse(book)
+            furnish(book.root, folder / "example", chapters)
             time.sleep(3)  # The cache does not trust files written a moment ago.
         for query in QUERIES:
             report_times(f"{chapters} chapters, {state}, {' '.join(query)}", "search", book.root, *query)

@@ -16,7 +16,7 @@ from chaiwen.search.people import people_of
 from chaiwen.search.query import Request, terms_of
 from chaiwen.search.scoring import PASSAGE, Counter, Counts, Scorer
 
-_CHAPTERS_READ = 24
+_CHAPTERS_READ = 16
 
 
 class _Blocks:
