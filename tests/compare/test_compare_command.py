@@ -9,8 +9,10 @@ from opencc import OpenCC
 from playwright.sync_api import expect
 
 from browsing import chromium, visit
+from chaiwen.evidence.address import Address
 from chaiwen.library.book import open_book
 from making import EXAMPLE, analyse, chapter_text, shelve, write_book
+from standin.answers import answer
 
 STOCK = (
     "他不由得倒吸一口凉气，脸上露出难以置信的神色。",
@@ -22,6 +24,7 @@ STOCK = (
 )
 OWN = "\n".join(chapter_text(99).splitlines()[1:])
 LIFTED = "七年前他饿昏在窑棚外头，师父拿一碗糖水把他灌醒。他问甜不甜是不是要钱，师父说不要。往后每年生日，师父都买这个"
+PAYOFFS = (2, 3, 9)
 TAG = "<img src=x onerror=alert(1)></script>"
 
 
@@ -105,6 +108,10 @@ def test_text_before_the_first_heading_is_compared_too(compared):
     assert [p["draft"]["address"] for p in compared(f"{OWN}\n{LIFTED}\n{rest}")["similar_passages"]] == ["第1章 ¶31"]
 
 
+def test_a_draft_keeps_the_title_that_it_states(compared):
+    assert compared(f"《窑火》\n{OWN}\n{chapter_text(1)}{chapter_text(2)}")["draft"]["title"] == "窑火"
+
+
 def test_style_is_counted_and_the_largest_differences_have_examples(compared, example):
     result = compared("他推开门走了进去然后把灯点上又把窗户关好这才坐下来慢慢地喝那碗已经凉透的粥...“好。”\n" * 20)
     figures = result["draft"]["figures"]
@@ -142,6 +149,15 @@ def test_proper_names_are_reported_and_common_ones_are_not(compared, tmp_path):
     assert places == {("屈一嘴", "第1章 ¶3", "第1章 ¶38"), ("辘轳会", "第1章 ¶3", "第1章 ¶15")}
 
 
+def paying(request):
+    """Payoffs at three points of the first chapter."""
+    if request.job_id.startswith("plot-"):
+        plot = json.loads(answer(request.packet))
+        plot["loops"] = [plot["loops"][0] | {"point": f"1.{number}"} for number in PAYOFFS]
+        return json.dumps(plot, ensure_ascii=False)
+    return None
+
+
 @pytest.fixture
 def analysed(chaiwen, tmp_path):
     """A shelf with a book, and with a draft that has no heading."""
@@ -150,19 +166,21 @@ def analysed(chaiwen, tmp_path):
     (draft := tmp_path / "稿.txt").write_text("\n".join([OWN, lifted[0] + TAG, *lifted[1:]]), "utf-8")
     assert chaiwen("scan", draft)[0] == 2
     assert chaiwen("scan", draft, "--pattern", "draft")[0] == 0
-    return draft, [analyse(open_book(tmp_path / "拆文库" / name))[1].analysis for name in ("稿", "渡 口")]
+    return draft, [analyse(open_book(tmp_path / "拆文库" / name), paying)[1].analysis for name in ("稿", "渡 口")]
 
 
 def test_an_analysed_draft_gets_its_pace_until_it_is_changed(compared, analysed):
     draft, analyses = analysed
     result = compared(draft, "拆文库")
     assert [book["title"] for book in result["books"]] == ["渡 口"]
+    assert {"邝青石", "蔺小满"} < {one["name"] for one in result["borrowed_names"]}
     assert [card["name"][:6] for card in result["cards"]] == ["EM-001"]
     for pace, analysis in zip(result["pace"], analyses, strict=True):
-        payoff = next(iter(analysis.structure.plot.loops.values())).point
-        first = analysis.story.points[payoff].span[0]
-        before = analysis.book.paragraphs(analysis.book.chapter(payoff.chapter))[: first - 1]
-        assert (payoff.chapter, pace["first_payoff"]["at"]) == (1, sum(len(p.text) for p in before))
+        paragraphs = analysis.book.paragraphs(analysis.book.chapter(1))
+        firsts = (analysis.story.points[Address(1, number)].span[0] for number in PAYOFFS)
+        a, b, c = (len("".join(p.text for p in paragraphs[: first - 1]).replace(" ", "")) for first in firsts)
+        assert (pace["first_payoff"]["at"], [beat["at"] for beat in pace["payoffs"]]) == (a, [a, b, c])
+        assert (pace["payoff_gap"], pace["longest_wait"]) == (round((c - a) / 2), c - b)
         assert pace["hooks"][0]["at"] == analysis.book.chapters[0].chars
         assert (pace["chars"], len(pace["newcomers"])) == (result["draft"]["chars"], 3)
     draft.write_text(f"{OWN}\n添了一段。", "utf-8")
@@ -183,8 +201,8 @@ def test_the_page_overlays_the_pace_and_keeps_text_as_text(compared, analysed, t
 def test_suggestions_are_checked_against_the_draft_and_the_book(chaiwen, example, tmp_path):
     (tmp_path / "稿.txt").write_text("他把灯吹灭了。", "utf-8")
     true = "「他把灯吹灭了」（草稿 第1章 ¶1），「那颗牙自己会走」（《一口咬到井底》第1章 ¶3）"
-    for answer, status in ((true, 0), (true.replace("吹灭", "点亮"), 1), (true.replace("草稿 ", ""), 1)):
-        (tmp_path / "建议.md").write_text(answer, "utf-8")
+    for advice, status in ((true, 0), (true.replace("吹灭", "点亮"), 1), (true.replace("草稿 ", ""), 1)):
+        (tmp_path / "建议.md").write_text(advice, "utf-8")
         assert chaiwen("compare", "稿.txt", example.root, "--check", "建议.md")[0] == status
 
 

@@ -96,6 +96,12 @@ def test_what_the_book_lacks_is_not_found(found):
     assert chapters(found("棋")) == [2]
 
 
+def test_the_first_time_favours_early_chapters(found):
+    assert chapters(found("他第一次输是什么时候？")) == [2]
+    usual, first = ({hit["chapter"]: hit["score"] for hit in found(query)} for query in ("拍卖", "第一次拍卖"))
+    assert (first[1] == usual[1], first[3] < usual[3]) == (True, True)
+
+
 def test_a_listing_is_in_reading_order_and_needs_every_word(found, chaiwen, root):
     assert chapters(found("输/败", "--in-order")) == [2, 3]
     assert chapters(found("拍卖 蔺小满", "--in-order")) == [3]
@@ -108,6 +114,7 @@ def test_aliases_and_filters_come_from_the_summaries_so_far(found, summary):
     assert chapters(found("输/败", "--in-order", "--person", "邝青石")) == [2, 3]
     (hit,) = found("--tone", "壓抑", "--type", "冲突", "--person", "老邝")
     assert (hit["address"], hit["text"], hit["point"]["number"]) == ("第2章 ¶1", "老邝输了一局棋。", 1)
+    assert found("1") == []
     assert chapters(found("一局棋", "--tone", "压抑")) == [2]
     assert found("--tone", "压抑", "--type", "对话") == found("拍卖", "--tone", "压抑") == []
     assert [(hit["address"], hit["text"]) for hit in found("幸灾乐祸")] == [("第2章 P2", "")]

@@ -4,6 +4,7 @@ The text has no index. Looking through it costs less than reading and checking i
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, islice
 
 import numpy as np
@@ -17,6 +18,8 @@ from chaiwen.search.query import Request, terms_of
 from chaiwen.search.scoring import PASSAGE, Counter, Counts, Scorer
 
 _CHAPTERS_READ = 16
+_HASTE = 0.15
+"""When the first time is asked for, the tenth chapter counts three quarters and the thousandth a half."""
 
 
 class _Blocks:
@@ -56,6 +59,7 @@ class Search:
         self._count = Counter(terms)
         text = _Blocks(self._count, book.whole_text, *np.array([(span.body, span.end) for span in book.spans]).T)
         self._score = Scorer(terms, text.counts)
+        self._favour = 1 / (1 + request.wants_first * _HASTE * np.log1p(np.arange(len(book.chapters))))
         self.candidates = self._candidates(text)
         """The chapters that have what is asked for: in reading order for a listing, or else the likeliest first."""
 
@@ -65,7 +69,7 @@ class Search:
         parts = [text, *(_Blocks.of(self._count, [lines.get(c.number, "") for c in chapters]) for lines in noted)]
         order = np.arange(len(chapters))
         if not request.listing:
-            order = np.argsort(-sum(part.best(self._score) for part in parts), kind="stable")
+            order = np.argsort(-sum(part.best(self._score) for part in parts) * self._favour, kind="stable")
         passes = self._score.passes(np.sum([part.totals() for part in parts], axis=0))
         passing = (chapters[position] for position in order[passes[order]].tolist())
         return [chapter for chapter in passing if request.chapters is None or chapter.number in request.chapters]
@@ -78,7 +82,9 @@ class Search:
             listed = (hits[:1] if request.query else sorted(hits, key=_start) for hits in found)
             return list(islice(chain.from_iterable(listed), request.top))
         best = chain.from_iterable(islice(found, max(_CHAPTERS_READ, request.top)))
-        return sorted(best, key=lambda hit: -hit.score)[: request.top]
+        favour = {chapter.number: share for chapter, share in zip(self.book.chapters, self._favour, strict=True)}
+        weighed = (replace(hit, score=hit.score * float(favour[hit.chapter.number])) for hit in best)
+        return sorted(weighed, key=lambda hit: -hit.score)[: request.top]
 
 
 def _start(hit: Hit) -> int:

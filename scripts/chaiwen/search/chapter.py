@@ -8,7 +8,7 @@ import numpy as np
 from chaiwen.evidence.address import Address, Span
 from chaiwen.library.book import Book, Chapter
 from chaiwen.search.codes import Offsets
-from chaiwen.search.notes import Notes, Point, Remark, fields_of
+from chaiwen.search.notes import Notes, Point, Remark
 from chaiwen.search.scoring import PASSAGE, Counter, Counts, Scorer, damped
 
 _AROUND = 400
@@ -41,9 +41,8 @@ def _runs(points: Sequence[Point], texts: Sequence[str], edges: Offsets) -> Offs
     return np.array(runs + [(at, end) for at, end in enumerate(ends) if texts[at]], np.intp).reshape(-1, 2)
 
 
-def _shares(lines: Sequence[str], points: Sequence[Point], runs: Offsets) -> Counts:
+def _shares(remarks: Sequence[Remark], points: Sequence[Point], runs: Offsets) -> Counts:
     """How much each remark is about each run. It is about points where there are any."""
-    remarks = [Remark(*fields_of(line)) for line in lines]
     rows = np.array([(r.mark == "P", int(r.first), int(r.last)) for r in remarks], np.intp).reshape(-1, 3, 1)
     by_point, first, last = rows[:, 0], rows[:, 1], rows[:, 2]
     numbers = np.zeros(len(runs), np.intp)
@@ -58,12 +57,10 @@ def hits_in(book: Book, chapter: Chapter, notes: Notes, count: Counter, score: S
     """The best first. A point counts its own words, those of its paragraphs and, if asked, the remarks on it."""
     texts = [paragraph.text if paragraph.story else "" for paragraph in book.paragraphs(chapter)]
     edges = np.cumsum([0, *(len(text) + 1 for text in texts)])
-    points, lines = notes.points_in(chapter.number), notes.points.get(chapter.number, "").splitlines()
-    said = notes.remarks.get(chapter.number, "").splitlines() if remarks else []
+    points, said = notes.points_in(chapter.number), notes.remarks_in(chapter.number) if remarks else []
+    wordings = [*texts, *(point.words for point in points), *(remark.words for remark in said)]
     runs = _runs(points, texts, edges)
-    in_text, in_points, in_remarks = np.split(
-        count.each([*(f"{text}。" for text in texts), *lines, *said]), [len(texts), len(texts) + len(lines)], axis=1
-    )
+    in_text, in_points, in_remarks = np.split(count.each(wordings), [len(texts), len(texts) + len(points)], axis=1)
     before = np.cumsum(np.pad(in_text, ((0, 0), (1, 0))), axis=1)
     starts, ends = edges[runs].T
     counts = damped(before[:, runs[:, 1]] - before[:, runs[:, 0]], ends - starts)

@@ -31,6 +31,11 @@ class Point(NamedTuple):
     event: str
     details: str
 
+    @property
+    def words(self) -> str:
+        """What is searched: all but the numbers."""
+        return f"|{'|'.join(self[3:])}"
+
 
 class Remark(NamedTuple):
     chapter: str
@@ -45,7 +50,7 @@ def line_of(record: Point | Remark) -> str:
     return "".join(f"{' '.join(field.replace('|', '｜').split())}|" for field in record) + "\n"
 
 
-def fields_of(line: str) -> list[str]:
+def _fields(line: str) -> list[str]:
     return line.split("|")[:-1]
 
 
@@ -60,7 +65,10 @@ class Notes:
     """The same for each row of the cast's table, after the person's tier."""
 
     def points_in(self, chapter: int) -> list[Point]:
-        return [Point(*fields_of(line)) for line in self.points.get(chapter, "").splitlines()]
+        return [Point(*_fields(line)) for line in self.points.get(chapter, "").splitlines()]
+
+    def remarks_in(self, chapter: int) -> list[Remark]:
+        return [Remark(*_fields(line)) for line in self.remarks.get(chapter, "").splitlines()]
 
 
 def _files(root: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:

@@ -10,9 +10,10 @@ from chaiwen.search.people import LEAD, Person
 from chaiwen.source.text import squeeze
 
 LONGEST = 200
+_FIRST = "第一[次回]|头一[次回]|首次|最早"
 _ASKING = re.compile(
-    "为什么|为啥|什么样子?|什么时候|什么|怎么样|怎么|怎样|如何|哪[一几]?[里儿个些章段天次场]?|是不是|有没有|多少|几次"
-    "|到底|究竟|请问|列出|找出|所有|每一?[次场]|那场戏|书[里中]|主角|男主|女主|谁|[吗呢]$"
+    "[是在]?(?:为什么|为啥|什么样子?|什么时候|什么|怎么样|怎么|怎样|如何|哪[一几]?[里儿个些章段天次场回]?|是不是|有没有"
+    f"|多少|几次|到底|究竟|请问|列出|找出|所有|每一?[次场]|那场戏|书[里中]|主角|男主|女主|谁|[吗呢]$|{_FIRST})"
 )
 _PARTICLES = frozenset("的了是在和与把被给对从向他她它我你们这那个一也都就又还会要着过得地之其")
 _WORD = re.compile(r"[^\W_]+")
@@ -30,6 +31,10 @@ class Request:
     listing: bool = False
     """Exact words in reading order, instead of the best matches first."""
     top: int = 8
+
+    @property
+    def wants_first(self) -> bool:
+        return not self.listing and bool(re.search(_FIRST, plain(self.query)))
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,7 @@ def _loose_terms(query: str, names: _Names) -> list[Term]:
     terms = [names.term(name) for name in parts[1::2]]
     rest = " ".join(parts[::2])
     words = _WORD.findall(_ASKING.sub(" ", rest))
+    words = [word for word in words if word not in _PARTICLES]
     for word in words if words or terms else _WORD.findall(rest):
         for index, part in enumerate(_LATIN.split(word)):
             terms += [Term((part,))] if index % 2 else _pieces(part) if part else []

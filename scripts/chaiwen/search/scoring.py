@@ -32,8 +32,7 @@ class Counter:
         return counts
 
     def each(self, texts: Sequence[str]) -> Counts:
-        """Each text must end with a mark, so that no word runs on into the next."""
-        return self.between("".join(texts), np.append(0, np.fromiter(map(len, texts), np.intp, len(texts)).cumsum()))
+        return self.between("。".join(texts), np.cumsum([0, *(len(text) + 1 for text in texts)]))
 
 
 def damped(counts: Counts, lengths: Offsets) -> Counts:

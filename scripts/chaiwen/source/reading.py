@@ -32,6 +32,8 @@ def read_source(path: Path, encoding: str | None = None, pattern: str | None = N
     reading = read_path(path, encoding)
     outline = outline_of(reading.text, pattern)
     front = next((reading.text[: aside.end] for aside in outline.asides[:1] if aside.kind == "front"), "")
+    if not (opening := outline.sections[0].span).body:  # A draft's first chapter has no heading.
+        front = reading.text[: opening.end]
     return Source(
         title=reading.title or title_of(front, reading.name),
         text=reading.text,
