@@ -5,12 +5,14 @@ python benchmarks/long_verify.py DIR COPIES [--out FOLDER] [OPTIONS OF VERIFY]
 
 import argparse
 import re
-import resource
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "scripts"))
@@ -56,11 +58,18 @@ def main():
         if not (folder / "库").exists():
             folder.mkdir(exist_ok=True)
             multiply(options.library, options.copies, folder)
-        before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        done = subprocess.run([*CHAIWEN, "verify", folder / "库", *rest], cwd=ROOT / "scripts", capture_output=True)
-        seconds, used = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
-        print(*done.stdout.decode().splitlines()[-3:], done.stderr.decode(), sep="\n")
-        print(f"{seconds:.1f} s, {used.ru_utime - before.ru_utime:.1f} s of CPU, {used.ru_maxrss / 2**10:.0f} MB")
+        start, memory, cpu = time.perf_counter(), 0, {}
+        with (Path(temporary) / "out").open("w+", encoding="utf-8") as out:
+            run = psutil.Popen([*CHAIWEN, "verify", folder / "库", *rest], cwd=ROOT / "scripts", stdout=out)
+            while run.poll() is None:
+                with suppress(psutil.Error):
+                    processes = [run, *run.children()]
+                    memory = max(memory, sum(process.memory_info().rss for process in processes))
+                    cpu |= {process.pid: sum(process.cpu_times()[:2]) for process in processes}
+                time.sleep(0.2)
+            out.seek(0)
+            print(*(line for line in out if "已核对 " in line))
+        print(f"{time.perf_counter() - start:.0f} s, {sum(cpu.values()):.0f} s of CPU, {memory / 2**20:.0f} MB in all")
 
 
 if __name__ == "__main__":

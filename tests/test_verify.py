@@ -1,6 +1,7 @@
 """`verify` on the replayed example, on edited copies of it, and on another tool's library."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -11,6 +12,7 @@ from chaiwen.engine.desk import Orders
 from chaiwen.engine.replay import Replay
 from chaiwen.engine.work import work
 from chaiwen.library.intake import read_book, take_in
+from chaiwen.verify import shares
 from making import EXAMPLE, analyse, run, shelve, write_book
 
 BOOK = """第一章 欠债
@@ -132,3 +134,10 @@ def test_a_folder_without_a_book_is_refused(client_env, tmp_path):
     (tmp_path / "_progress.md").write_text("# 进度", encoding="utf-8")
     done = run("verify", tmp_path, env=client_env, cwd=tmp_path)
     assert (done.returncode, "没有原文" in done.stderr) == (2, True)
+
+
+def test_several_processes_find_what_one_does(example, monkeypatch):
+    alone = report(example, "--all")
+    monkeypatch.setattr(shares, "PAGES_EACH", 1)
+    monkeypatch.setattr(os, "cpu_count", lambda: 2)
+    assert report(example, "--all") == alone

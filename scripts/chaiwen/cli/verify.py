@@ -76,19 +76,17 @@ def _keep(root: Path, outcome: "Outcome") -> None:
 def verify(root: Path, read: bool, everything: bool, as_json: bool, **options: Any) -> None:
     """拿原文核对拆文库里的名字、等级、数目、引文和出处。不加 --read 就不调用模型。不改动拆文的内容。"""
     from chaiwen.stages.verdicts import stored_verdicts
-    from chaiwen.verify import library
+    from chaiwen.verify.library import book_of
     from chaiwen.verify.outcome import file_hashes
-    from chaiwen.verify.sorting import Sorter
+    from chaiwen.verify.shares import verified
 
-    book, passages = library.book_of(root)
-    files, verdicts, undone = file_hashes(root), stored_verdicts(root), ""
-    asking = Asking(**options)
+    book, passages = book_of(root)
+    files, asking, undone = file_hashes(root), Asking(**options), ""
     asks = read or asking.price or asking.serial or bool(asking.replay)
-    sorter = Sorter(passages, by_model := asks or bool(verdicts), everything)
-    sorter.take(library.verify(book, passages, by_model), verdicts)
+    sorter = verified(book, passages, asks, everything)
     if asks:
         undone = asking.ask(book, [asked.question for asked in sorter.unread])
-        sorter.take_unread(stored_verdicts(root))
+        sorter.take_unread(stored_verdicts(root), passages)
     _keep(root, outcome := sorter.outcome(files))
     _show(outcome, as_json)
     if not (as_json or asks) and outcome.counts.get("unread", True):

@@ -78,10 +78,10 @@ def topics(titles: Iterable[str], witness: Witness) -> Iterator[str]:
     return (title for title in short if roster.people_in(folded(title)) or roster.ranks_in(folded(title)))
 
 
-def _place(claim: Claim, witness: Witness, chapter: int | None) -> tuple[tuple[Span, ...], bool]:
+def _place(claim: Claim, witness: Witness, chapter: int | None, plain: bool) -> tuple[tuple[Span, ...], bool]:
     if claim.cited and all(span.first.place and span.first.chapter == span.last.chapter for span in claim.spans):
         return claim.spans, True
-    if not (claim.cited or has_fact(claim.text, witness)):
+    if not (claim.cited or has_fact(claim.text, witness) or (plain and not claim.is_advice)):
         return (), False
     if chapter is not None and all(end.chapter == chapter for span in claim.spans for end in span):
         return claim.spans or (Span(Address(chapter), Address(chapter)),), False
@@ -120,13 +120,15 @@ def questions_in(
     topic: str = "",
     before: str = "",
     chapter: int | None = None,
+    plain: bool = False,
 ) -> Iterator[Question]:
-    """One for each run of claims about the same place. Opinions without a citation or a fact are left out.
+    """One for each run of claims about the same place.
 
+    Those without a citation or a known fact are left out, unless `plain`: a book's own ranks may not be known yet.
     `around` and `exact` are as for `claims_in`. `chapter` is given for a page that is all about one.
     """
     claims = (claim for sentence in sentences(text) for claim in claims_in(sentence, around, exact))
-    for (spans, cited), run in groupby(claims, lambda claim: _place(claim, witness, chapter)):
+    for (spans, cited), run in groupby(claims, lambda claim: _place(claim, witness, chapter, plain)):
         whole = "".join(claim.text for claim in run)
         words = " ".join(whole.split()).strip("，；、。：→ ")
         scene = witness.scene(spans)

@@ -42,7 +42,8 @@ class Statement:
 
     def questions(self, witness: Witness) -> Iterator[Question]:
         topic = "" if self.lead else " → ".join(topics(self.titles, witness))
-        return questions_in(self.lead + self.text, witness, self.around, bool(self.lead), topic, self.before)
+        text = self.lead + self.text
+        return questions_in(text, witness, self.around, bool(self.lead), topic, self.before, plain=True)
 
 
 def _rewritten(form: F, change: Callable[[Statement], str], numbers: Iterator[int]) -> F:

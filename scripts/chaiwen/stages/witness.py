@@ -1,6 +1,6 @@
 """A book and its summaries, in the shape in which claims are checked against them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from chaiwen.evidence.address import Address
 from chaiwen.evidence.passages import Passage, Passages
@@ -17,17 +17,18 @@ def passages_of(book: Book) -> Passages:
 
 def witness_of(
     passages: Passages,
-    summaries: Mapping[int, Summary],
+    summaries: Iterable[tuple[int, Summary]],
     ranks: Iterable[str] = (),
     aliases: Iterable[tuple[str, Iterable[str]]] = (),
 ) -> Witness:
-    people = {(mention.name, mention.aliases) for summary in summaries.values() for mention in summary.cast}
-    people |= {(name, ()) for summary in summaries.values() for point in summary.points for name in point.people}
-    notes = {
-        number: {
+    """`summaries` come with their chapters' numbers, and are gone through once."""
+    people: set[tuple[str, Iterable[str]]] = set()
+    notes = {}
+    for number, summary in summaries:
+        people |= {(mention.name, mention.aliases) for mention in summary.cast}
+        people |= {(name, ()) for point in summary.points for name in point.people}
+        notes[number] = {
             p.number: Note(Passage(Address(number, p.number), p.gist), folded(" ".join(p.people)), p.span)
             for p in summary.points
         }
-        for number, summary in summaries.items()
-    }
     return Witness(passages, Roster([*people, *aliases], ranks), notes)

@@ -1,16 +1,18 @@
 """A whole library, file by file."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 from pathlib import Path
 
 from chaiwen.errors import InputError
 from chaiwen.evidence.finding import Finding
 from chaiwen.evidence.passages import Passages
 from chaiwen.evidence.questions import Question
+from chaiwen.evidence.witness import Witness
 from chaiwen.library.backup import FOLDER
-from chaiwen.library.book import TABLE, Book, Chapter, open_book, text_digest
+from chaiwen.library.book import TABLE, Book, open_book, text_digest
 from chaiwen.library.files import read_file
 from chaiwen.library.intake import read_book
 from chaiwen.library.numbering import numbered
@@ -28,6 +30,7 @@ from chaiwen.verify.references import defined_ids
 __all__ = ["Asked", "Entry", "book_of", "page_names", "verify"]
 
 _CHAPTER_FILE = re.compile(r"章节/第(\d{1,6})章_[^/]*")
+_ALL = slice(None)
 _PROFILE = re.compile(r"角色/(?!角色关系|README)[^/]*")
 
 
@@ -69,39 +72,51 @@ def _lines(name: str, text: str) -> list[Line]:
     return [line for line in read_lines(text) if name != PROGRESS or line.heading == "角色合并"]
 
 
-def _title(lines: list[Line]) -> str:
-    return next((re.sub(r"^.*[：:]|[（(\s].*", "", line.cells[0]) for line in lines if line.raw.startswith("# ")), "")
+def _subject(name: str, lines: list[Line]) -> str:
+    titles = (line.cells[0] for line in lines if line.raw.startswith("# "))
+    return re.sub(r"^.*[：:]|[（(\s].*", "", next(titles, "")) if _PROFILE.fullmatch(name) else ""
 
 
-def verify_pages(
-    table: Sequence[Chapter], book: Passages, pages: Mapping[str, str], asks: bool = False
-) -> Iterator[Entry | Asked]:
-    """`pages` holds each file's text by its name."""
-    chapters = {name: int(found[1]) for name in pages if (found := _CHAPTER_FILE.fullmatch(name))}
-    summaries = {name: read_document(pages[name]) for name in chapters if FILE_NAME.fullmatch(Path(name).name)}
-    others = {name: _lines(name, text) for name, text in pages.items() if name not in summaries}
-    subjects = {name: _title(lines) for name, lines in others.items() if _PROFILE.fullmatch(name)}
-    aliases = [(who, names(line.cell("别名"))) for name, who in subjects.items() for line in others[name] if who]
-    ranks = [line.cell("等级", "境界") for name in others if name.startswith("设定/") for line in others[name]]
-    witness = witness_of(book, {chapters[n]: s for n, s in summaries.items()}, ranks, aliases)
-    ids = {found for lines in others.values() for found in defined_ids(lines)}
-    chars = {chapter.number: chapter.chars for chapter in table}
-    for name, text in pages.items():
-        if name in chapters and chapters[name] not in chars:
-            label = f"第{chapters[name]}章"
-            yield Entry(name, 1, name, Finding("address", "not_found", label, f"这本书没有{label}"))
-            continue
-        check = PageCheck(witness, ids, chars, chapters.get(name), summaries.get(name), subjects.get(name, ""), asks)
-        for line, claim, came in check.lines(others.get(name) or _lines(name, text)):
-            yield Asked(name, line, came) if isinstance(came, Question) else Entry(name, line, claim, came)
+def _text(path: Path) -> str | None:
+    try:
+        return read_file(path) if path.stat().st_size else ""
+    except InputError:
+        return None
 
 
-def verify(book: Book, passages: Passages, asks: bool = False) -> Iterator[Entry | Asked]:
-    """With `asks`, also what a model could be asked."""
-    root, pages = book.root, {}
-    for name in page_names(root):
-        try:
-            pages[name] = read_file(root / name) if (root / name).stat().st_size else ""
-        except InputError:
+def _chapter(name: str) -> int | None:
+    return int(found[1]) if (found := _CHAPTER_FILE.fullmatch(name)) else None
+
+
+def _is_summary(name: str) -> bool:
+    return _chapter(name) is not None and bool(FILE_NAME.fullmatch(name.rpartition("/")[2]))
+
+
+def _known(root: Path, passages: Passages, pages: Sequence[str]) -> tuple[Witness, set[str]]:
+    """What each page is held against: the book with its people, ranks and plot points, and the library's ids."""
+    aliases, ranks, ids = list[tuple[str, Sequence[str]]](), list[str](), set[str]()
+    for name in filterfalse(_is_summary, pages):
+        lines = _lines(name, _text(root / name) or "")
+        ids.update(defined_ids(lines))
+        if who := _subject(name, lines):
+            aliases += [(who, names(line.cell("别名"))) for line in lines]
+        if name.startswith("设定/"):
+            ranks += [line.cell("等级", "境界") for line in lines]
+    summaries = ((_chapter(name) or 0, read_document(_text(root / name) or "")) for name in filter(_is_summary, pages))
+    return witness_of(passages, summaries, ranks, aliases), ids
+
+
+def verify(book: Book, passages: Passages, asks: bool = False, share: slice = _ALL) -> Iterator[Entry | Asked]:
+    """With `asks`, also what a model could be asked. Pages are read twice and never held."""
+    pages, chars = page_names(book.root), {chapter.number: chapter.chars for chapter in book.chapters}
+    witness, ids = _known(book.root, passages, pages)
+    for name in pages[share]:
+        if (text := _text(book.root / name)) is None:
             yield Entry(name, 1, name, Finding("file", "not_found", name, "不是可以识别的文本，没有核对"))
-    yield from verify_pages(book.chapters, passages, pages, asks)
+        elif (chapter := _chapter(name)) is not None and chapter not in chars:
+            yield Entry(name, 1, name, Finding("address", "not_found", f"第{chapter}章", f"这本书没有第{chapter}章"))
+        else:
+            lines, summary = _lines(name, text), read_document(text) if _is_summary(name) else None
+            check = PageCheck(witness, ids, chars, chapter, summary, _subject(name, lines), asks)
+            for line, claim, came in check.lines(lines):
+                yield Asked(name, line, came) if isinstance(came, Question) else Entry(name, line, claim, came)

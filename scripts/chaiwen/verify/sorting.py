@@ -20,13 +20,13 @@ def _group(finding: Finding) -> str:
 
 
 class Sorter:
-    def __init__(self, book: Passages, by_model: bool, everything: bool = False) -> None:
+    def __init__(self, by_model: bool, everything: bool) -> None:
         groups = [group for group in GROUPS if by_model or group not in BY_MODEL]
-        self._book, self._counts = book, Counter(dict.fromkeys(groups, 0))
+        self._counts = Counter(dict.fromkeys(groups, 0))
         self._rows: dict[str, list[Row]] = {group: [] for group in groups if everything or group in LISTED}
         self.unread: list[Asked] = []
 
-    def take(self, entries: Iterable[Entry | Asked], verdicts: Verdicts) -> None:
+    def take(self, entries: Iterable[Entry | Asked], verdicts: Verdicts, book: Passages) -> None:
         for entry in entries:
             if isinstance(entry, Entry):
                 found = entry.finding
@@ -39,7 +39,7 @@ class Sorter:
             elif objections := verdicts[entry.question.key]:
                 for said in objections:
                     verdict = "contradicted" if said.contradicted else "not_found"
-                    self._add("objections", entry, verdict, said.words, said.reason, said.passage(self._book))
+                    self._add("objections", entry, verdict, said.words, said.reason, said.passage(book))
             else:
                 self._add("read", entry, "read", "", "模型对照原文读过，没有异议")
 
@@ -51,15 +51,21 @@ class Sorter:
             fact = verdict, words, reason, _source(passage)
             self._rows[group].append(Row(asked.file, asked.line, asked.question.text, "reading", *fact))
 
-    def take_unread(self, verdicts: Verdicts) -> None:
+    def take_unread(self, verdicts: Verdicts, book: Passages) -> None:
         waiting, self.unread = self.unread, []
-        self.take(waiting, verdicts)
+        self.take(waiting, verdicts, book)
+
+    def join(self, other: "Sorter") -> None:
+        self._counts.update(other._counts)
+        self.unread += other.unread
+        for group, rows in other._rows.items():
+            self._rows[group] += rows
 
     def outcome(self, files: Mapping[str, str]) -> Outcome:
         """Ends the sorting."""
         for asked in self.unread:
             self._add("unread", asked, "unread", "", "模型还没有读这一条")
         order = {name: position for position, name in enumerate(files)}
-        for group in set(BY_MODEL) & self._rows.keys():
-            self._rows[group].sort(key=lambda row: (order.get(row.file, -1), row.line))
+        for rows in self._rows.values():
+            rows.sort(key=lambda row: (order.get(row.file, -1), row.line))
         return Outcome(date.today().isoformat(), dict(self._counts), self._rows, files)

@@ -32,7 +32,7 @@ async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Se
     @cache
     def witness() -> Witness:
         known = answer if isinstance(answer, Setting) else setting
-        summaries = {chapter.number: summary for story in stories for chapter, summary in story.entries}
+        summaries = ((chapter.number, summary) for story in stories for chapter, summary in story.entries)
         return witness_of(desk.passages, summaries, known.ranks if known else ())
 
     given = f"{job.basis}{answer!r}"
