@@ -42,7 +42,7 @@ def foreign(folder):
         (book.root / name).write_text(content, "utf-8")
     fault = Row("拆文报告.md", 3, TAG, "quote", "not_found", "某句", "原文里找不到", Source(2, 5, ""))
     store_outcome(book.root, Outcome("2026-05-20", {"faults": 1}, {"faults": [fault]}, file_hashes(book.root)))
-    (book.root / "剧情/旧单元.md").write_text("后来改过", "utf-8")
+    (book.root / "剧情/旧单元.md").write_text("- **类型**：复仇\n- **章节范围**：第1章—第2章", "utf-8")
     return so_far(book)
 
 
@@ -182,6 +182,7 @@ def test_a_scanned_book_is_read_through_its_volumes(made):
 def test_another_tools_citations_open_or_say_why_not(made):
     with made.open("foreign") as page:
         expect(page.locator(".findings li a")).to_have_text(["第2章P1", "第2章 P2", "旧单元"])
+        expect(page.locator(".entries a")).to_have_text(["旧单元复仇 · 第1-2章"])
         page.get_by_role("link", name="第2章P1").click()
         expect(page.locator("dialog .cited")).to_have_attribute("data-number", "7")
         page.get_by_role("button", name="关闭").click()
@@ -203,7 +204,7 @@ def test_what_was_verified_is_shown_with_what_has_changed_since(made):
 def test_markup_stays_text_and_search_reads_either_script(made):
     with made.open("foreign") as page:
         expect(page.locator(".findings")).to_contain_text(TAG)
-        page.locator(".map canvas").hover(position={"x": 600, "y": 30})
+        page.locator(".map canvas").hover(position={"x": 600, "y": 60})
         expect(page.locator(".tip")).to_contain_text("<i>丙</i>")
         page.get_by_role("searchbox").fill("他说这句话 <img")
         page.keyboard.press("Enter")

@@ -24,7 +24,12 @@ function chartTheme() {
 }
 
 /** What a tooltip's formatter returns: an element, since ECharts would read a string as markup. */
-const tip = (title, ...lines) => h("div.tip", h("b", title), present(lines).map((line) => h("div", line)));
+const tip = (title, ...lines) =>
+  h(
+    "div.tip",
+    h("b", title),
+    present(lines).map((line) => h("div", line)),
+  );
 
 /**
  * An element that draws `option(width)` once it is in the page. `label` describes it to a screen reader, and `events`

@@ -2,10 +2,19 @@
 "use strict";
 
 const [REPORT, SYNOPSIS, PREVIEW, STYLE] = ["拆文报告.md", "概要.md", "快速预览.md", "文风.md"];
-const [RHYTHM, MODULES, STORYLINES, RELATIONS] = ["剧情/节奏.md", "剧情/情绪模块.md", "剧情/故事线.md", "角色/角色关系.md"];
+const [RHYTHM, MODULES, STORYLINES, RELATIONS] = [
+  "剧情/节奏.md",
+  "剧情/情绪模块.md",
+  "剧情/故事线.md",
+  "角色/角色关系.md",
+];
 const documents = new Map(stored("documents"));
 const markdown = markdownit({ html: false });
-const documentTitle = (name) => name.replace("/README", "目录").replace(/^.*\/|\.md$/g, "").replace("_", " ");
+const documentTitle = (name) =>
+  name
+    .replace("/README", "目录")
+    .replace(/^.*\/|\.md$/g, "")
+    .replace("_", " ");
 const documentLink = (name, label) =>
   documents.has(name) && h("a", { href: link("doc", name) }, label ?? documentTitle(name));
 
@@ -19,9 +28,20 @@ function leaf(token, name) {
     return documentLink(fileMeant(token.content, name)) || h("code", withCitations(token.content, ownChapter));
   }
   if (token.info === "mermaid") {
-    return note(name === RELATIONS ? h("a", { href: link("cast") }, "关系图在「人物」一栏 →") : "这里有一张图，请在 Markdown 文件里看。");
+    return note(
+      name === RELATIONS
+        ? h("a", { href: link("cast") }, "关系图在「人物」一栏 →")
+        : "这里有一张图，请在 Markdown 文件里看。",
+    );
   }
-  if (token.tag === "code") return h("div.excerpt", token.content.trim().split("\n").map((line) => h("p", line)));
+  if (token.tag === "code")
+    return h(
+      "div.excerpt",
+      token.content
+        .trim()
+        .split("\n")
+        .map((line) => h("p", line)),
+    );
   if (token.tag === "br" || token.tag === "hr") return h(token.tag);
   return withCitations(token.content, ownChapter); // Of an image, this is its description.
 }

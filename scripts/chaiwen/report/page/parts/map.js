@@ -2,8 +2,6 @@
 "use strict";
 
 const MAP = { row: 30, chapters: 92, mostLanes: 6, left: book.arcs.length ? 44 : 34 };
-const unitTypes = [...new Set(book.units.map((unit) => unit.type))];
-const unitTint = (unit) => `series-${(unitTypes.indexOf(unit.type) % 7) + 1}`;
 const zoomLink = ({ first, last }) => link("", "", { from: first, to: last });
 
 /** Units that run at the same time get lanes of their own. */
@@ -76,22 +74,39 @@ function mapOption(range, width) {
   });
   const names = [...rows.map(([name], row) => [name, row * MAP.row + 13]), ["章", top + 33]];
   return {
-    grid: { left: MAP.left, right: 12, top: 0, bottom: 22, outerBoundsMode: "none" },
+    grid: { left: MAP.left, right: 16, top: 0, bottom: 22, outerBoundsMode: "none" },
     xAxis: range.axis(width, { axisLine: { show: false } }),
     yAxis: { show: false },
     tooltip: {},
     series: [
-      series(stretches, (grid, { item, row }) => stretchShape(range, grid, item, row),
+      series(
+        stretches,
+        (grid, { item, row }) => stretchShape(range, grid, item, row),
         ({ item }) => (item.file ? link("doc", item.file) : zoomLink(item)),
-        ({ item }) => tip(item.title, present([item.type, chapterRange(item)]).join(" · "))),
-      series(range.chapters, (grid, chapter) => chapterShape(range, grid, chapter, top, tints, highest),
+        ({ item }) => tip(item.title, present([item.type, chapterRange(item)]).join(" · ")),
+      ),
+      series(
+        range.chapters,
+        (grid, chapter) => chapterShape(range, grid, chapter, top, tints, highest),
         (chapter) => link("chapter", chapter.number),
-        (chapter) => tip(chapterName(chapter), `${count(chapter.chars)} 字`)),
-      { ...series(names, (_, [name, y]) => [caption(name, 0, y, MAP.left, { fill: tints.muted })], () => ""), silent: true },
+        (chapter) => tip(chapterName(chapter), `${count(chapter.chars)} 字`),
+      ),
+      {
+        ...series(
+          names,
+          (_, [name, y]) => [caption(name, 0, y, MAP.left, { fill: tints.muted })],
+          () => "",
+        ),
+        silent: true,
+      },
     ],
   };
 }
 
 const bookMap = (range) =>
-  range.chart("全书地图，同样的内容在下面的列表里", () => mapRows(range).length * MAP.row + MAP.chapters,
-    (width) => mapOption(range, width), { click: ({ data }) => (location.hash = data.href) });
+  range.chart(
+    "全书地图，同样的内容在下面的列表里",
+    () => mapRows(range).length * MAP.row + MAP.chapters,
+    (width) => mapOption(range, width),
+    { click: ({ data }) => (location.hash = data.href) },
+  );

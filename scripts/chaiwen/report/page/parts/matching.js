@@ -2,14 +2,19 @@
 "use strict";
 
 const spellings = new Map(
-  Object.entries(book.spellings).flatMap(([simple, others]) => [simple, ...others].map((one) => [one, simple + others])),
+  Object.entries(book.spellings).flatMap(([simple, others]) =>
+    [simple, ...others].map((one) => [one, simple + others]),
+  ),
 );
 
 /** Its `test` wants every word of the query, and its `marked` highlights them around the first. */
 function matcher(query) {
   const anySpelling = (letter) =>
     `[${[...(spellings.get(letter) ?? letter)].map((one) => `\\u{${one.codePointAt(0).toString(16)}}`).join("")}]`;
-  const sources = query.trim().split(/\s+/).map((word) => [...word].map(anySpelling).join(""));
+  const sources = query
+    .trim()
+    .split(/\s+/)
+    .map((word) => [...word].map(anySpelling).join(""));
   const [words, any] = [sources.map((source) => new RegExp(source, "iu")), new RegExp(sources.join("|"), "giu")];
   return {
     test: (text) => words.every((word) => word.test(text)),

@@ -62,9 +62,19 @@ function rangeSlider(range) {
     xAxis: { type: "category", show: false, data: book.chapters.map((chapter) => chapter.number) },
     yAxis: { show: false },
     dataZoom: {
-      type: "slider", left: 6, right: 10, top: 8, height: 20, realtime: false, showDataShadow: false, showDetail: false,
-      startValue: range.from, endValue: range.to, moveHandleSize: 6,
-      borderColor: colour("line"), fillerColor: `${colour("accent")}22`,
+      type: "slider",
+      left: 6,
+      right: 10,
+      top: 8,
+      height: 20,
+      realtime: false,
+      showDataShadow: false,
+      showDetail: false,
+      startValue: range.from,
+      endValue: range.to,
+      moveHandleSize: 6,
+      borderColor: colour("line"),
+      fillerColor: `${colour("accent")}22`,
       handleStyle: { color: colour("card"), borderColor: colour("accent") },
       moveHandleStyle: { color: colour("accent"), opacity: 0.35 },
     },
@@ -79,7 +89,9 @@ function rangeSlider(range) {
 function rangeControls(range) {
   const nearest = (input, otherwise) => positionOf(input.value) ?? otherwise;
   const onchange = () => range.move(nearest(from, 0), nearest(to, LAST));
-  const [from, to] = ["起始章", "结束章"].map((label) => h("input", { inputmode: "numeric", "aria-label": label, onchange }));
+  const [from, to] = ["起始章", "结束章"].map((label) =>
+    h("input", { inputmode: "numeric", "aria-label": label, onchange }),
+  );
   const whole = h("button", { type: "button", onclick: () => range.move(0, LAST) }, "全书");
   range.follow(() => {
     [from.value, to.value] = [range.chapters[0].number, range.chapters.at(-1).number];

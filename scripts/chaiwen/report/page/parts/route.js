@@ -18,7 +18,11 @@ function route() {
 function linkWith(changes) {
   const { view, argument, query } = route();
   const entries = Object.entries({ ...Object.fromEntries(query), ...changes });
-  return link(view, argument, entries.filter(([, value]) => value !== null));
+  return link(
+    view,
+    argument,
+    entries.filter(([, value]) => value !== null),
+  );
 }
 
 /** Notes the state of a control in the address, without a new step for Back and without showing the view afresh. */

@@ -9,10 +9,12 @@ const paragraph = (text, number, cited) => h(cited ? "p.cited" : "p", { "data-nu
 
 function pointNote(point, cited = false) {
   const span = point.span && `¶${[...new Set(point.span)].join("-")}`;
-  return h(cited ? "div.point.cited" : "div.point",
+  return h(
+    cited ? "div.point.cited" : "div.point",
     h("b", h("span.number", `P${point.number}`), point.title),
     h("p", point.event),
-    h("p.note", present([point.kind, point.tone, span]).join(" · ")));
+    h("p.note", present([point.kind, point.tone, span]).join(" · ")),
+  );
 }
 
 function whyUnmarked({ mark, points }) {
@@ -45,16 +47,22 @@ function showSource(address) {
   const first = text.find((element) => element.matches(".cited"));
   const synopsis = !found.mark && stored("notes")[chapter.number]?.synopsis;
   const body = h("div.text", { tabindex: 0, autofocus: "" }, text);
-  fill(drawer,
-    h("header",
+  fill(
+    drawer,
+    h(
+      "header",
       h("h2", chapterName(chapter)),
       h("a", { href: link("chapter", chapter.number, { mark: address }) }, "看整章拆解"),
-      h("button", { type: "button", "aria-label": "关闭", onclick: closeSource }, "✕")),
-    h("div.claims",
+      h("button", { type: "button", "aria-label": "关闭", onclick: closeSource }, "✕"),
+    ),
+    h(
+      "div.claims",
       points.map((point) => pointNote(point)),
       synopsis && h("p", synopsis),
-      book.shared ? note(`${addressLabel(address)}。${NO_TEXT}`) : !first && note(whyUnmarked(found))),
-    body);
+      book.shared ? note(`${addressLabel(address)}。${NO_TEXT}`) : !first && note(whyUnmarked(found)),
+    ),
+    body,
+  );
   if (!drawer.open) drawer.showModal();
   body.scrollTop = first ? first.offsetTop - 90 : 0;
 }

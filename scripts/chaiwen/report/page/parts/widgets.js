@@ -12,8 +12,25 @@ const count = (number) => number.toLocaleString("en");
 const chapterLink = (chapter) => h("a", { href: link("chapter", chapter.number) }, chapterName(chapter));
 const table = (columns, rows) =>
   tidyTable(
-    h("table", h("thead", h("tr", columns.map((name) => h("th", name)))),
-      h("tbody", rows.map((row) => h("tr", row.map((cell) => h("td", cell)))))),
+    h(
+      "table",
+      h(
+        "thead",
+        h(
+          "tr",
+          columns.map((name) => h("th", name)),
+        ),
+      ),
+      h(
+        "tbody",
+        rows.map((row) =>
+          h(
+            "tr",
+            row.map((cell) => h("td", cell)),
+          ),
+        ),
+      ),
+    ),
   );
 
 /** A table of two columns of fields loses its head, and one too wide to read becomes a record for each row. */
@@ -35,7 +52,8 @@ function tidyTable(element) {
     element.classList.add("whole");
     event.target.remove();
   };
-  const more = rows.length > FIRST_ROWS && h("button.more", { type: "button", onclick }, `显示全部 ${count(rows.length)} 行`);
+  const more =
+    rows.length > FIRST_ROWS && h("button.more", { type: "button", onclick }, `显示全部 ${count(rows.length)} 行`);
   return h("div.scroller", element, more);
 }
 
@@ -56,5 +74,11 @@ const pointRow = (point, text = (words) => words) =>
   h("li", citation(point.at), h("span", point.title && h("b", text(point.title), "　"), text(point.event)));
 
 const legend = (...entries) =>
-  h("p.legend", entries.filter(Boolean).map(([sign, tint, label]) =>
-    h("span", h("i", { style: `color:var(--${tint})`, "aria-hidden": "true" }, sign), label)));
+  h(
+    "p.legend",
+    entries
+      .filter(Boolean)
+      .map(([sign, tint, label]) =>
+        h("span", h("i", { style: `color:var(--${tint})`, "aria-hidden": "true" }, sign), label),
+      ),
+  );

@@ -36,23 +36,43 @@ function stageOption(range, people, width) {
   });
   const most = cells.reduce((high, { value }) => Math.max(high, value[2]), 1);
   const tints = new Map(rows.map(({ person }) => [person, colour(tierTint(person))]));
-  const about = ({ data: { person, value: [column, , times] } }) => {
+  const about = ({
+    data: {
+      person,
+      value: [column, , times],
+    },
+  }) => {
     const last = range.chapters[Math.min((column + 1) * size, range.chapters.length) - 1].number;
-    return tip(person.name, `${chapterRange({ first: range.chapters[column * size].number, last })}，${times} 个情节点`);
+    return tip(
+      person.name,
+      `${chapterRange({ first: range.chapters[column * size].number, last })}，${times} 个情节点`,
+    );
   };
   return {
-    grid: { left: 74, right: 12, top: 0, bottom: 24, outerBoundsMode: "none" },
+    grid: { left: 74, right: 16, top: 0, bottom: 24, outerBoundsMode: "none" },
     xAxis: range.axis(width, {}, size),
     yAxis: {
-      type: "category", inverse: true, triggerEvent: true, data: rows.map(({ person }) => person.name),
-      axisLine: { show: false }, axisLabel: { color: colour("ink"), interval: 0, width: 66, overflow: "truncate" },
+      type: "category",
+      inverse: true,
+      triggerEvent: true,
+      data: rows.map(({ person }) => person.name),
+      axisLine: { show: false },
+      axisLabel: { color: colour("ink"), interval: 0, width: 66, overflow: "truncate" },
     },
     tooltip: { formatter: about },
     visualMap: { show: false, min: 0, max: most, inRange: { opacity: [0.2, 1] } },
-    series: [{
-      type: "heatmap", progressive: 0, itemStyle: { borderColor: colour("card"), borderWidth: 2, borderRadius: 3 },
-      data: cells.map((cell) => ({ ...cell, person: { name: cell.person.name }, itemStyle: { color: tints.get(cell.person) } })),
-    }],
+    series: [
+      {
+        type: "heatmap",
+        progressive: 0,
+        itemStyle: { borderColor: colour("card"), borderWidth: 2, borderRadius: 3 },
+        data: cells.map((cell) => ({
+          ...cell,
+          person: { name: cell.person.name },
+          itemStyle: { color: tints.get(cell.person) },
+        })),
+      },
+    ],
   };
 }
 
@@ -65,10 +85,15 @@ function stageChart(range, people) {
 function castView(_, query) {
   if (!book.people.length) return missing("人物", notYet("章节摘要，也就还不知道有哪些人物"));
   const range = chapterWindow(query);
-  const key = book.merged && legend(...Object.entries({ ...TIERS, 其他: "series-7" }).map(([tier, tint]) => ["■", tint, tier]));
+  const key =
+    book.merged && legend(...Object.entries({ ...TIERS, 其他: "series-7" }).map(([tier, tint]) => ["■", tint, tier]));
   const entry = (person) => h("li", personLink(person, [h("span", person.name), h("small", aboutPerson(person))]));
   return [
-    heading("人物", !book.merged && "别名还没有合并，同一个人可能有几行。", "颜色越浓，戏份越重。点色块看原文，点名字看档案。"),
+    heading(
+      "人物",
+      !book.merged && "别名还没有合并，同一个人可能有几行。",
+      "颜色越浓，戏份越重。点色块看原文，点名字看档案。",
+    ),
     card(null, h("div.titled", h("h2", "谁在场上"), key), stageChart(range, book.people), rangeControls(range)),
     relationsCard(query),
     card("所有人物", paged("ul.entries.people", book.people, entry, 24)),

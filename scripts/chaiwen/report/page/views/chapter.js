@@ -10,16 +10,35 @@ function annotated(chapter, marked) {
   return (located ? starts : [1]).map((start, index, all) => {
     const notes = points.filter((point) => !located || startOf(point) === start);
     const part = text.slice(start - 1, (all[index + 1] ?? Infinity) - 1);
-    return h("div.passage",
-      points.length > 0 && h("div.margin", notes.map((point) => pointNote(point, isCited(point)))),
-      text.length > 0 && h("div.text", part.map((words, n) => paragraph(words, start + n, marked?.covers(start + n)))));
+    return h(
+      "div.passage",
+      points.length > 0 &&
+        h(
+          "div.margin",
+          notes.map((point) => pointNote(point, isCited(point))),
+        ),
+      text.length > 0 &&
+        h(
+          "div.text",
+          part.map((words, n) => paragraph(words, start + n, marked?.covers(start + n))),
+        ),
+    );
   });
 }
 
 function craft({ formula, expansions }) {
   const columns = ["关键信息", "原文如何扩写", "技法", "读者情绪", "可复用提醒"];
-  return formula.length + expansions.length > 0 && h("div.prose",
-    card("这一章的写法", formula.length > 0 && table(["项目", "内容"], formula), expansions.length > 0 && table(columns, expansions)));
+  return (
+    formula.length + expansions.length > 0 &&
+    h(
+      "div.prose",
+      card(
+        "这一章的写法",
+        formula.length > 0 && table(["项目", "内容"], formula),
+        expansions.length > 0 && table(columns, expansions),
+      ),
+    )
+  );
 }
 
 function chapterView(number, query) {
@@ -31,20 +50,30 @@ function chapterView(number, query) {
   const holds = ({ first, last }) => positionOf(first) <= position && position <= positionOf(last);
   const chip = (href, label) => h("a.chip", { href }, label);
   const reading = `章节/第${chapter.number}章_深度拆解.md`;
-  const turn = () => h("p.turn", [-1, 1].map((step) => {
-    const other = book.chapters[position + step];
-    return h("span", other && [step < 0 && "← ", chapterLink(other), step > 0 && " →"]);
-  }));
+  const turn = () =>
+    h(
+      "p.turn",
+      [-1, 1].map((step) => {
+        const other = book.chapters[position + step];
+        return h("span", other && [step < 0 && "← ", chapterLink(other), step > 0 && " →"]);
+      }),
+    );
   const renumbered = chapter.own !== null && chapter.own !== chapter.number && ` · 原书标作第${chapter.own}章`;
-  return h("div.narrow",
+  return h(
+    "div.narrow",
     turn(),
     heading(chapterName(chapter), `${count(chapter.chars)} 字`, renumbered, !notes && " · 这一章还没有摘要"),
-    h("p",
+    h(
+      "p",
       [...book.volumes, ...book.arcs].filter(holds).map((part) => chip(zoomLink(part), part.title)),
-      book.units.filter((unit) => unit.chapters.includes(chapter.number)).map((unit) => chip(link("doc", unit.file), unit.title)),
-      documents.has(reading) && chip(link("doc", reading), "深度拆解")),
+      book.units
+        .filter((unit) => unit.chapters.includes(chapter.number))
+        .map((unit) => chip(link("doc", unit.file), unit.title)),
+      documents.has(reading) && chip(link("doc", reading), "深度拆解"),
+    ),
     notes && h("p.lede", notes.synopsis),
     card(null, book.shared && note(NO_TEXT), annotated(chapter, marked?.chapter === chapter ? marked : null)),
     notes && craft(notes),
-    turn());
+    turn(),
+  );
 }

@@ -42,9 +42,16 @@ function beatSeries(range, width) {
 
 function paceTip(chapter) {
   const beats = BEATS.flatMap(({ name, items }) =>
-    items.filter((item) => parseInt(item.at) === chapter.number).map((item) => `${item.size ?? ""}${name}｜${item.text}`));
+    items
+      .filter((item) => parseInt(item.at) === chapter.number)
+      .map((item) => `${item.size ?? ""}${name}｜${item.text}`),
+  );
   const facts = [`${count(chapter.chars)} 字`, chapter.points && `${chapter.points} 个情节点，情绪 ${chapter.mood}`];
-  return tip(chapterName(chapter), present(facts).join("，"), beats.map((line) => line.replace(/（第.*?）/g, "")));
+  return tip(
+    chapterName(chapter),
+    present(facts).join("，"),
+    beats.map((line) => line.replace(/（第.*?）/g, "")),
+  );
 }
 
 function pacePanels(range) {
@@ -53,16 +60,19 @@ function pacePanels(range) {
     ...(reach
       ? { type: "line", symbol: "none", lineStyle: { width: 1.2 }, areaStyle: { opacity: 0.45 } }
       : { type: "bar", barMaxWidth: 26, barCategoryGap: "25%", barGap: "-100%" }),
-    data, color: colour(tint), emphasis: { disabled: true },
+    data,
+    color: colour(tint),
+    emphasis: { disabled: true },
   });
   const [mood, driving, points, chars] = ["mood", "driving", "points", "chars"].map((name) =>
-    smoothed(range, (chapter) => chapter[name], reach));
+    smoothed(range, (chapter) => chapter[name], reach),
+  );
   const side = (limit) => mood.map((value) => value && limit(0, value));
   const mean = reach ? `（前后 ${2 * reach + 1} 章的平均）` : "";
   return present([
     summarised.length > 0 && [
       { name: `情绪：上扬与下压${mean}`, series: [area(side(Math.max), "warm"), area(side(Math.min), "cool")] },
-      { name: "事件：情节点数，深色是冲突、转折和解决", series: [area(points, "faint"), area(driving, "series-3")] },
+      { name: "事件：情节点数，绿色是冲突、转折和解决", series: [area(points, "faint"), area(driving, "series-3")] },
     ],
     { name: `篇幅：字数${summarised.length ? "" : mean}`, series: [area(chars, "faint")] },
   ]);
@@ -71,7 +81,10 @@ function pacePanels(range) {
 /** The longest dry stretches in view. On a long book, all of them would stripe the whole chart. */
 function driest(range) {
   const length = ({ first, last }) => positionOf(last) - positionOf(first);
-  const longest = book.dry.filter(range.meets).sort((a, b) => length(b) - length(a)).slice(0, PACE.dry);
+  const longest = book.dry
+    .filter(range.meets)
+    .sort((a, b) => length(b) - length(a))
+    .slice(0, PACE.dry);
   return book.dry.filter((stretch) => longest.includes(stretch));
 }
 
@@ -82,22 +95,34 @@ function drySeries(range, height) {
     const [x, width] = range.extent(coordSys, stretches[dataIndex]);
     return box(x, 0, width, height, tint, 0.15);
   };
-  return { type: "custom", z: 0, silent: true, tooltip: { show: false }, data: stretches.map(() => [0, 0]), renderItem };
+  return {
+    type: "custom",
+    z: 0,
+    silent: true,
+    tooltip: { show: false },
+    data: stretches.map(() => [0, 0]),
+    renderItem,
+  };
 }
 
 function paceOption(range, width) {
   const [panels, top] = [pacePanels(range), BEATS.length * PACE.beat];
-  const frame = { left: PACE.left, right: 12, outerBoundsMode: "none" };
+  const frame = { left: PACE.left, right: 16, outerBoundsMode: "none" };
   return {
     grid: [
       { ...frame, top: 0, height: top },
       ...panels.map((_, n) => ({ ...frame, top: top + PACE.gap + n * (PACE.panel + PACE.gap), height: PACE.panel })),
     ],
-    xAxis: [0, ...panels].map((_, gridIndex) =>
-      range.axis(width, { gridIndex, show: gridIndex === panels.length })),
+    xAxis: [0, ...panels].map((_, gridIndex) => range.axis(width, { gridIndex, show: gridIndex === panels.length })),
     yAxis: [
       { type: "category", inverse: true, data: BEATS.map((kind) => kind.name), axisLine: { show: false } },
-      ...panels.map(({ name }, n) => ({ gridIndex: n + 1, name, nameGap: 10, splitNumber: 2, nameTextStyle: { align: "left" } })),
+      ...panels.map(({ name }, n) => ({
+        gridIndex: n + 1,
+        name,
+        nameGap: 10,
+        splitNumber: 2,
+        nameTextStyle: { align: "left" },
+      })),
     ],
     axisPointer: { link: [{ xAxisIndex: "all" }] },
     tooltip: { trigger: "axis", formatter: ([{ axisValue }]) => paceTip(book.chapters[positionOf(axisValue)]) },
@@ -111,20 +136,39 @@ function paceOption(range, width) {
 
 function beatList(range) {
   const beats = BEATS.filter(({ name }) => name !== "钩子")
-    .flatMap(({ name, items, tint }) => items.filter(({ at }) => range.has(at)).map((item) => ({ ...item, name, tint })))
+    .flatMap(({ name, items, tint }) =>
+      items.filter(({ at }) => range.has(at)).map((item) => ({ ...item, name, tint })),
+    )
     .sort((a, b) => byReadingOrder(a.at, b.at));
   const row = ({ at, size = "", name, tint, text }) =>
-    h("li", citation(at), h("span", h("span.tag", { style: `color:var(--${tint})` }, size + name), withCitations(text)));
+    h(
+      "li",
+      citation(at),
+      h("span", h("span.tag", { style: `color:var(--${tint})` }, size + name), withCitations(text)),
+    );
   return beats.length ? paged("ul.rows", beats, row) : h("p.empty", "这一段没有标出爽点、升级或触动点。");
 }
 
 function paceKey(range) {
-  const hooks = book.hookTypes.map((type) => [type, book.hooks.filter(({ at, text }) => text === type && range.has(at)).length]);
+  const hooks = book.hookTypes.map((type) => [
+    type,
+    book.hooks.filter(({ at, text }) => text === type && range.has(at)).length,
+  ]);
   const dry = book.dry.filter(range.meets).length;
-  const chip = (stretch) => h("a.chip", { href: link("pace", "", { from: stretch.first, to: stretch.last }) }, chapterRange(stretch));
+  const chip = (stretch) =>
+    h("a.chip", { href: link("pace", "", { from: stretch.first, to: stretch.last }) }, chapterRange(stretch));
   return [
-    legend(...hooks.map(([type, times]) => times && ["■", hookTint(type), `${type}钩子 ${times} 章`.replace("平收钩子", "平收")])),
-    dry > 0 && note(h("i.swatch"), dry > PACE.dry ? `久无爽点的有 ${dry} 段，最长的是：` : "久无爽点：", driest(range).map(chip)),
+    legend(
+      ...hooks.map(
+        ([type, times]) => times && ["■", hookTint(type), `${type}钩子 ${times} 章`.replace("平收钩子", "平收")],
+      ),
+    ),
+    dry > 0 &&
+      note(
+        h("i.swatch"),
+        dry > PACE.dry ? `久无爽点的有 ${dry} 段，最长的是：` : "久无爽点：",
+        driest(range).map(chip),
+      ),
   ];
 }
 
@@ -133,17 +177,35 @@ function paceView(_, query) {
   const height = () => BEATS.length * PACE.beat + (summarised.length ? 3 : 1) * (PACE.panel + PACE.gap) + 26;
   const click = ({ data, dataIndex, seriesType }) =>
     seriesType !== "line" && openSource(data?.at ?? String(range.chapters[dataIndex].number));
-  const scores = Object.entries(book.moods).map(([tone, score]) => `${tone} ${score > 0 ? "+" : ""}${score}`).join("，");
+  const scores = Object.entries(book.moods)
+    .map(([tone, score]) => `${tone} ${score > 0 ? "+" : ""}${score}`)
+    .join("，");
   const overview = section(RHYTHM, "总览")?.filter((block) => !block.matches(".scroller"));
   return [
     heading("节奏", "点图上的记号看原文，拖动滑块放大一段。"),
-    card(null,
+    card(
+      null,
       range.chart("各章的情绪、事件和篇幅", height, (width) => paceOption(range, width), { click }),
       rangeControls(range),
       range.live(() => paceKey(range)),
-      note(summarised.length ? `情绪是一章里各情节点基调的平均分：${scores}。` : notYet("章节摘要"))),
-    h("div.columns",
-      BEATS.length > 0 && card("这一段的起伏", range.live(() => beatList(range))),
-      documents.has(RHYTHM) && h("div.prose", card("全书节奏", overview, h("p", documentLink(RHYTHM, "读完整的节奏分析 →"), "　", documentLink("新鲜感.md", "新鲜感 →"))))),
+      note(summarised.length ? `情绪是一章里各情节点基调的平均分：${scores}。` : notYet("章节摘要")),
+    ),
+    h(
+      "div.columns",
+      BEATS.length > 0 &&
+        card(
+          "这一段的起伏",
+          range.live(() => beatList(range)),
+        ),
+      documents.has(RHYTHM) &&
+        h(
+          "div.prose",
+          card(
+            "全书节奏",
+            overview,
+            h("p", documentLink(RHYTHM, "读完整的节奏分析 →"), "　", documentLink("新鲜感.md", "新鲜感 →")),
+          ),
+        ),
+    ),
   ];
 }

@@ -43,14 +43,18 @@ function graphOption(people, ties, position, width) {
     const [x, y] = [radius * Math.sin(angle), -radius * Math.cos(angle)];
     const side = Math.abs(x) > 0.5 && !narrow ? (x > 0 ? "right" : "left") : y < 0 ? "top" : "bottom";
     return {
-      id: String(index), name: person.name, value: [x, y],
+      id: String(index),
+      name: person.name,
+      value: [x, y],
       symbolSize: 9 + (narrow ? 22 : 34) * Math.sqrt(met / people[0].points.length),
       itemStyle: { color: colour(tierTint(person)), opacity: met ? 1 : 0.15 },
       label: { position: side, opacity: met ? 1 : 0.25 },
     };
   };
   const edge = (tie, index) => ({
-    source: String(people.indexOf(tie.from)), target: String(people.indexOf(tie.to)), at: tie.at,
+    source: String(people.indexOf(tie.from)),
+    target: String(people.indexOf(tie.to)),
+    at: tie.at,
     words: [`${tie.from.name} → ${tie.to.name}`, tie.type],
     label: { show: index < recent },
     lineStyle: {
@@ -59,21 +63,29 @@ function graphOption(people, ties, position, width) {
       ...(index < recent && { color: colour("accent"), opacity: 0.9 }),
     },
   });
-  const [axis, halo] = [{ show: false, min: -1, max: 1 }, { textBorderColor: colour("card"), textBorderWidth: 3 }];
+  const [axis, halo] = [
+    { show: false, min: -1, max: 1 },
+    { textBorderColor: colour("card"), textBorderWidth: 3 },
+  ];
   return {
     grid: { left: narrow ? 26 : 84, right: narrow ? 26 : 84, top: 40, bottom: 40 },
     xAxis: axis,
     yAxis: { ...axis, inverse: true },
     tooltip: { formatter: ({ data }) => tip(...(data.words ?? [data.name])) },
-    series: [{
-      type: "graph", coordinateSystem: "cartesian2d", data: people.map(node),
-      links: ties.filter((tie) => people.includes(tie.from) && people.includes(tie.to)).map(edge),
-      label: { show: true, color: colour("ink"), fontSize: narrow ? 11 : 13, formatter: ({ name }) => name, ...halo },
-      edgeLabel: { color: colour("accent"), fontSize: 11, formatter: ({ data }) => data.words[1], ...halo },
-      edgeSymbol: ["none", "arrow"], edgeSymbolSize: 7,
-      lineStyle: { color: colour("muted"), opacity: 0.45, width: 1.2 },
-      emphasis: { focus: "adjacency", edgeLabel: { show: true } },
-    }],
+    series: [
+      {
+        type: "graph",
+        coordinateSystem: "cartesian2d",
+        data: people.map(node),
+        links: ties.filter((tie) => people.includes(tie.from) && people.includes(tie.to)).map(edge),
+        label: { show: true, color: colour("ink"), fontSize: narrow ? 11 : 13, formatter: ({ name }) => name, ...halo },
+        edgeLabel: { color: colour("accent"), fontSize: 11, formatter: ({ data }) => data.words[1], ...halo },
+        edgeSymbol: ["none", "arrow"],
+        edgeSymbolSize: 7,
+        lineStyle: { color: colour("muted"), opacity: 0.45, width: 1.2 },
+        emphasis: { focus: "adjacency", edgeLabel: { show: true } },
+      },
+    ],
   };
 }
 
@@ -87,8 +99,13 @@ function relationsCard(query) {
   const graph = chart("人物关系图，同样的内容在旁边的列表里", innerWidth < 720 ? 400 : 540, option, { click });
   const [list, label] = [h("div.ties"), h("output")];
   const row = (tie) =>
-    h("li", h("b", `${tie.from.name} → ${tie.to.name}`), h("span.tag", tie.type, tie.inferred && "（推断）"), citation(tie.at),
-      h("p", withCitations(tie.text)));
+    h(
+      "li",
+      h("b", `${tie.from.name} → ${tie.to.name}`),
+      h("span.tag", tie.type, tie.inferred && "（推断）"),
+      citation(tie.at),
+      h("p", withCitations(tie.text)),
+    );
   const draw = () => {
     const now = tiesAt(ties, position);
     label.textContent = `读到${chapterName(book.chapters[position])}`;
@@ -101,10 +118,16 @@ function relationsCard(query) {
   };
   const onchange = () => amend({ upto: book.chapters[position].number });
   draw();
-  return card(null,
+  return card(
+    null,
     h("div.titled", h("h2", "人物关系"), legend(["—", "accent", "最近变化的"], ["┄", "muted", "推断的"])),
     h("label.slider", label, h("input", { type: "range", min: 0, max: LAST, value: position, oninput, onchange })),
     h("div.relations", graph, list),
-    h("p", whole, new Set(ties.flatMap(({ from, to }) => [from, to])).size > GRAPH.people &&
-      h("span.note", `　图上只画读到这一章时最活跃的 ${GRAPH.people} 人，列表里是全部。`)));
+    h(
+      "p",
+      whole,
+      new Set(ties.flatMap(({ from, to }) => [from, to])).size > GRAPH.people &&
+        h("span.note", `　图上只画读到这一章时最活跃的 ${GRAPH.people} 人，列表里是全部。`),
+    ),
+  );
 }

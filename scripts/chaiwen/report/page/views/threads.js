@@ -13,9 +13,14 @@ function placeOf(address) {
 function threadShape(range, grid, thread, { tints, crowded, longest }) {
   const [start, base] = [range.x(grid, placeOf(thread.planted)), grid.y + grid.height - 6];
   const tint = tints[thread.repaid ? "accent" : "cool"];
-  const mark = (cx, fill, r = crowded ? 2 : 4) => ({ type: "circle", shape: { cx, cy: base, r }, style: { fill, stroke: tint } });
+  const mark = (cx, fill, r = crowded ? 2 : 4) => ({
+    type: "circle",
+    shape: { cx, cy: base, r },
+    style: { fill, stroke: tint },
+  });
   const end = thread.repaid ? range.x(grid, placeOf(thread.repaid)) : start + (crowded ? 26 : 70);
-  const top = base - (grid.height - 12) * (thread.repaid ? (4 / 3) * Math.min(1, threadSpan(thread) / longest) ** 0.6 : 0.45);
+  const top =
+    base - (grid.height - 12) * (thread.repaid ? (4 / 3) * Math.min(1, threadSpan(thread) / longest) ** 0.6 : 0.45);
   const closing = thread.repaid ? { cpx2: end - (end - start) / 12, y2: base } : { cpx2: (start + end) / 2, y2: top };
   const shape = { x1: start, y1: base, cpx1: start + (end - start) / 12, cpy1: top, cpy2: top, x2: end, ...closing };
   const line = { lineWidth: thread.major ? 1.6 : 0.7, lineDash: thread.repaid ? null : [4, 4] };
@@ -30,32 +35,53 @@ function threadShape(range, grid, thread, { tints, crowded, longest }) {
 
 function threadsOption(range, threads, width) {
   const tints = Object.fromEntries(["accent", "cool", "card"].map((name) => [name, colour(name)]));
-  const longest = Math.min(range.chapters.length, Math.max(1, ...threads.filter(({ repaid }) => repaid).map(threadSpan)));
+  const longest = Math.min(
+    range.chapters.length,
+    Math.max(1, ...threads.filter(({ repaid }) => repaid).map(threadSpan)),
+  );
   const look = { tints, crowded: threads.length > 60, longest };
   const about = ({ text, planted, repaid }) =>
     tip(text, `埋下：${addressLabel(planted)}`, repaid ? `回收：${addressLabel(repaid)}` : "还没有回收");
   return {
-    grid: { left: 12, right: 12, top: 4, bottom: 24, outerBoundsMode: "none" },
+    grid: { left: 12, right: 16, top: 4, bottom: 24, outerBoundsMode: "none" },
     xAxis: range.axis(width),
     yAxis: { show: false },
     tooltip: { formatter: ({ dataIndex }) => about(threads[dataIndex]) },
-    series: [{
-      type: "custom", clip: true, progressive: 0,
-      data: threads.map((thread) => ({ value: [0, 0], at: thread.planted })),
-      renderItem: ({ coordSys, dataIndex }) => {
-        return { type: "group", focus: "self", children: threadShape(range, coordSys, threads[dataIndex], look) };
+    series: [
+      {
+        type: "custom",
+        clip: true,
+        progressive: 0,
+        data: threads.map((thread) => ({ value: [0, 0], at: thread.planted })),
+        renderItem: ({ coordSys, dataIndex }) => {
+          return { type: "group", focus: "self", children: threadShape(range, coordSys, threads[dataIndex], look) };
+        },
       },
-    }],
+    ],
   };
 }
 
 function threadRow(thread) {
-  const step = (name, addresses) => addresses.length > 0 && h("span", name, addresses.map((at) => [" ", citation(at)]));
+  const step = (name, addresses) =>
+    addresses.length > 0 &&
+    h(
+      "span",
+      name,
+      addresses.map((at) => [" ", citation(at)]),
+    );
   const apart = positionOf(thread.repaid) - positionOf(thread.planted);
   const length = apart ? `隔 ${count(apart)} 章` : "同一章";
-  return h("li", h("p", thread.text),
-    h("p.steps", step("埋下", [thread.planted]), step("再提", thread.recalled), step("回收", present([thread.repaid])),
-      h(thread.repaid ? "span" : "span.open", thread.repaid ? length : "未回收")));
+  return h(
+    "li",
+    h("p", thread.text),
+    h(
+      "p.steps",
+      step("埋下", [thread.planted]),
+      step("再提", thread.recalled),
+      step("回收", present([thread.repaid])),
+      h(thread.repaid ? "span" : "span.open", thread.repaid ? length : "未回收"),
+    ),
+  );
 }
 
 function threadsView(_, query) {
@@ -67,13 +93,25 @@ function threadsView(_, query) {
   const open = book.threads.filter((thread) => !thread.repaid).length;
   const click = ({ data }) => openSource(data.at);
   return [
-    heading("伏笔", `共 ${count(book.threads.length)} 条，其中 ${count(open)} 条没有找到回收。弧越高，隔得越久；粗的是主线伏笔。`),
-    card(null,
+    heading(
+      "伏笔",
+      `共 ${count(book.threads.length)} 条，其中 ${count(open)} 条没有找到回收。弧越高，隔得越久；粗的是主线伏笔。`,
+    ),
+    card(
+      null,
       legend(["○", "accent", "埋下"], ["·", "accent", "再提"], ["●", "accent", "回收"], ["┄", "cool", "未回收"]),
-      range.chart("伏笔从埋下到回收的弧线，同样的内容在下面的列表里", () => (innerWidth < 720 ? 220 : 320),
-        (width) => threadsOption(range, threads(), width), { click }),
+      range.chart(
+        "伏笔从埋下到回收的弧线，同样的内容在下面的列表里",
+        () => (innerWidth < 720 ? 220 : 320),
+        (width) => threadsOption(range, threads(), width),
+        { click },
+      ),
       rangeControls(range),
-      h("p", written)),
-    card("这一段的伏笔", range.live(() => (threads().length ? paged("ul.threads", threads(), threadRow) : h("p.empty", "没有。")))),
+      h("p", written),
+    ),
+    card(
+      "这一段的伏笔",
+      range.live(() => (threads().length ? paged("ul.threads", threads(), threadRow) : h("p.empty", "没有。"))),
+    ),
   ];
 }
