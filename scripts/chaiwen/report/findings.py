@@ -110,6 +110,7 @@ def findings(analysis: Analysis) -> Record:
         "genre": analysis.outline.genre if analysis.outline else "",
         "chapters": [_chapter(chapter, summaries.get(chapter)) for chapter in book.chapters],
         "volumes": [_stretch(name, list(run)) for name, run in volumes if name],
+        "plotted": analysis.structure is not None,
         "moods": MOODS,
         "hookTypes": HOOKS,
         "hooks": _hooks(analysis.story),

@@ -36,7 +36,7 @@ function progress() {
   const words = present([
     documents.has(REPORT) ? left > 0 && `有 ${count(left)} 章没有摘要。` : done,
     documents.has(RHYTHM) &&
-      !book.quality.length &&
+      !book.plotted &&
       "剧情分析是别的工具写的，或者还没跟上最近的改动，所以爽点和伏笔没有画成图。",
   ]).join("");
   const failed = book.failures.length ? `有 ${count(book.failures.length)} 项没做成。` : "";
