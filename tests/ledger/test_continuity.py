@@ -118,6 +118,9 @@ def test_the_brief_says_who_is_where_and_what_is_owed(empty):
     empty.commit(1, entities=CAST, present=["kuang", "zi"], changes=changes, events=events, handoff="天亮了")
     empty.commit(2, changes=[change("kuang", "location", None, "对岸")])
     page = empty("brief", "--chapter", 2)
-    for line in ("承接：天亮了", "邝青石：在渡口；持有 断水刀", "訾半仙：已死（第1章）", "承诺：带她过河（第1章）"):
+    for line in ("承接：天亮了", "邝青石：位置 渡口；持有 断水刀", "訾半仙：已死（第1章）", "承诺：带她过河（第1章）"):
         assert f"- {line}\n" in page
-    assert "在对岸" in empty("brief")
+    assert "位置 对岸；" in empty("brief")
+    empty.commit(3, scenes=[{"location": place, "characters": ["kuang"]} for place in ("船上", "城里")])
+    empty.commit(4)
+    assert "位置 城里（第3章）" in empty("brief")

@@ -57,7 +57,7 @@ def test_a_draft_becomes_three_artifacts_that_commit(book):
     assert book("chapter-commit", "--chapter", 3, status=1)["code"] == "INVALID_ARTIFACT"
     assert book("chapter-commit", "--chapter", 2)["findings"] == []
     assert (book.state("kuang"), book.state("dao")) == ({"realm": "筑基"}, {"owner": "kuang"})
-    assert "bell|查出是谁敲的钟" in book("packet", "--chapter", 2)
+    assert "bell|查出是谁敲的钟\nkuang|realm=筑基" in book("packet", "--chapter", 2)
     drafted(book, 3, "收|4|bell|是风\n摘要|完")
     assert "promise_paid_off" in (book.root / ".webnovel/tmp/extraction_result.json").read_text("utf-8")
 
@@ -217,3 +217,10 @@ def test_a_draft_s_nested_field_does_not_wipe_out_a_plain_one(book):
     drafted(book, 2, "变|3|kuang|realm.小境界||后期\n摘要|完")
     book("chapter-commit", "--chapter", 2)
     assert book.state("kuang") == {"realm": "练气", "realm·小境界": "后期"}
+
+
+def test_artifacts_of_an_older_text_do_not_pass_for_the_new_one(book):
+    drafted(book, 2, DRAFT)
+    book.write(2, PROSE + "改了一句。")
+    assert "又改过" in book("chapter-commit", "--chapter", 2)["warnings"][0]
+    assert book("preflight")["edited"] == ["2"]

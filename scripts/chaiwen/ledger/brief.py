@@ -13,7 +13,8 @@ from chaiwen.ledger.schema import CHARACTER
 from chaiwen.ledger.state import held_by, leaves, name_of, nested, overlap, shown, standing, trait
 from chaiwen.ledger.values import death
 
-_PEOPLE, _RECENT, _PERSON, _THREADS = 10, 3, 220, 10
+_PEOPLE, _RECENT, _PERSON, _VALUE, _THREADS = 10, 3, 110, 40, 10
+_PLACE, _ALWAYS = ("location", "location.current"), ("realm", "power.realm", "status")
 _LABELS = {"realm": "境界", "identity": "身份", "condition": "身体", "age": "年龄", "status": "生死"}
 
 
@@ -43,7 +44,7 @@ def _people(root: Path, db: Connection, chapter: int, last: int) -> list[str]:
     heroes = db.execute("SELECT id FROM entities WHERE protagonist = 1").fetchall()
     recent = db.execute(
         "SELECT entity FROM appearances JOIN entities ON id = entity WHERE chapter BETWEEN ? AND ? AND seen "
-        "ORDER BY chapter DESC, total DESC, id",
+        "ORDER BY chapter DESC, acts_at IS NULL, total DESC, id",
         (last - _RECENT + 1, last),
     )
     everyone = [*(row[0] for row in heroes), *named_in(db, outline.planned(root, chapter)), *(row[0] for row in recent)]
@@ -54,17 +55,29 @@ def _person(db: Connection, entity: str, chapter: int) -> str:
     name, changes = name_of(db, entity, chapter), standing(db, entity, chapter * SPAN)
     if end := death(changes):
         return f"{name}：已死（第{end['chapter']}章）"
-    facts = []
+    query = "SELECT chapter, location FROM appearances WHERE entity = ? AND chapter < ? AND location IS NOT NULL"
+    staged = db.execute(f"{query} ORDER BY chapter DESC", (entity, chapter)).fetchone()
+    places, facts = [tuple(staged)] if staged else [], []
     for field, value in leaves(nested(changes)):
         since = max(change["chapter"] for change in changes if overlap(change["field"], field))
-        place = field.partition(".")[0] == "location"
-        label = "在" if place else f"{_LABELS.get(field, field)} "
-        dated = f"（第{since}章）" if (place or field == "condition") and since < chapter - 1 else ""
-        facts.append((not place, field not in _LABELS, -since, f"{label}{shown(db, field, value)[:60]}{dated}"))
-    lines = within(_PERSON, (fact[-1] for fact in sorted(facts)))
+        if field in _PLACE:
+            places.insert(0, (since, shown(db, field, value)))
+        else:
+            said = f"{_LABELS.get(field, field)} {shown(db, field, value)[:_VALUE]}"
+            facts.append(
+                (field not in _ALWAYS, -since, said + (_dated(since, chapter) if field == "condition" else ""))
+            )
+    since, place = max(places, key=lambda place: place[0], default=(0, ""))
+    where = [f"位置 {place[:_VALUE]}{_dated(since, chapter)}"] if place else []
+    room = _PERSON * (2 if trait(db, entity, "protagonist") else 1)
+    lines = within(room, [*where, *(fact[-1] for fact in sorted(facts))])
     if things := [name_of(db, thing, chapter) for thing in held_by(db, entity, chapter)]:
         lines.append(f"持有 {'、'.join(things)}")
     return f"{name}：{'；'.join(lines)}" if lines else ""
+
+
+def _dated(since: int, chapter: int) -> str:
+    return f"（第{since}章）" if since < chapter - 1 else ""
 
 
 def _owed(db: Connection, chapter: int) -> Iterator[str]:

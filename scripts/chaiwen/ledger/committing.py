@@ -37,6 +37,10 @@ def assemble(db: Connection, chapter: int, prose: Prose | None, parts: Json) -> 
     grounding = Grounding(prose.text if prose else "", cast, {entity for (entity,) in lately})
     if prose:
         grounding.examine(parts[EXTRACTION])
+    stored = prose.stored() if prose else {}
+    if stored and (read := parts[EXTRACTION].get("prose_hash", stored["hash"])) != stored["hash"]:
+        stored["hash"] = read  # So the chapter still counts as edited.
+        warnings.append("正文在提取之后又改过，入账的是旧稿的事实。请重新提取这一章。")
     aliases = list(dict.fromkeys(grounding.aliases))
     return {
         "chapter": chapter,
@@ -45,7 +49,7 @@ def assemble(db: Connection, chapter: int, prose: Prose | None, parts: Json) -> 
         "aliases": aliases,
         "new_aliases": [alias for alias, entity in aliases if alias not in cast.words_for(entity)],
         "warnings": list(dict.fromkeys(warnings + grounding.warnings)),
-        "prose": prose.stored() if prose else {},
+        "prose": stored,
     }
 
 

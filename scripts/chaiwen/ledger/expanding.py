@@ -35,7 +35,7 @@ class _Expansion:
     def __init__(self, db: Connection, chapter: int, prose: Prose) -> None:
         self._db, self._chapter, self._prose, self._cast = db, chapter, prose, Cast(db)
         self._out: Json = {key: [] for schema in SCHEMAS.values() for key in schema["required"]}
-        self._top: Json = {"chapter": chapter}
+        self._top: Json = {"chapter": chapter, "prose_hash": prose.hash}
         self._renamed: dict[str, str] = {}
         self._open = {thread["subject"]: thread["kind"] for thread in threads.open_before(db, chapter)}
         self._shown = entities_for(db, chapter, prose.text)

@@ -1,5 +1,6 @@
 """All that the agent needs for one chapter: the part of the ledger that bears on it, its outline and its text."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -12,9 +13,9 @@ from chaiwen.ledger.prose import Prose
 from chaiwen.ledger.queries import aliases_of, memories
 from chaiwen.ledger.rows import OWNER, SPAN
 from chaiwen.ledger.schema import CHARACTER
-from chaiwen.ledger.state import held_by, leaves, name_of, nested, standing, trait
+from chaiwen.ledger.state import held_by, leaves, name_of, nested, shown, standing, trait
 
-ROOM = {"entities": 6_000, "threads": 2_400, "rules": 900, "relations": 700, "previous": 600}
+ROOM = {"entities": 6_000, "threads": 2_400, "rules": 900, "relations": 700, "previous": 1_400}
 """Characters for each part."""
 _ENTITY, _VALUE, _ALIASES, _REGULARS = 700, 80, 8, 12
 _TITLED = re.compile(
@@ -36,9 +37,12 @@ def within(room: int, lines: Iterable[str]) -> list[str]:
 def named_in(db: Connection, text: str) -> dict[str, list[str]]:
     """The entities that the text names, with the names that it uses."""
     found: dict[str, list[str]] = {}
-    query = "SELECT DISTINCT alias, entity FROM aliases WHERE instr(?1, alias) OR instr(?2, alias)"
-    for alias, entity in db.execute(query, (text, folded(text))):
-        found.setdefault(entity, []).append(alias)
+    spellings = f"{text}\n{folded(text)}"
+    characters = set(spellings)
+    for (alias,) in db.execute("SELECT DISTINCT alias FROM aliases ORDER BY alias").fetchall():
+        if characters.issuperset(alias) and alias in spellings:
+            for (entity,) in db.execute("SELECT DISTINCT entity FROM aliases WHERE alias = ?", (alias,)):
+                found.setdefault(entity, []).append(alias)
     return found
 
 
@@ -96,6 +100,16 @@ def _threads(db: Connection, chapter: int, known: set[str]) -> Iterator[str]:
         yield f"{thread['subject']}|第{thread['planted']}章|{thread['content'][: 2 * _VALUE]}"
 
 
+def _previous(db: Connection, chapter: int) -> Iterator[str]:
+    """Later chapters rest on these ids and wordings, so a revision should change only what the author changed."""
+    for row in db.execute("SELECT * FROM marks WHERE chapter = ? AND opens ORDER BY place", (chapter,)):
+        yield f"{row['subject']}|{row['content'][:_VALUE]}"
+    for row in db.execute("SELECT * FROM changes WHERE chapter = ? ORDER BY place", (chapter,)):
+        yield f"{row['entity']}|{row['field']}={shown(db, row['field'], json.loads(row['new']))[:_VALUE]}"
+    for row in db.execute("SELECT * FROM memories WHERE chapter = ? AND kind = 'rule' ORDER BY place", (chapter,)):
+        yield f"{row['subject']}|{row['content'][:_VALUE]}"
+
+
 def entities_for(db: Connection, chapter: int, text: str) -> dict[str, str]:
     """The line of each entity that the packet shows."""
     relevant = _relevant(db, chapter, text)
@@ -104,16 +118,19 @@ def entities_for(db: Connection, chapter: int, text: str) -> dict[str, str]:
 
 
 def _ledger(db: Connection, chapter: int, text: str) -> dict[str, list[str]]:
-    shown, known = entities_for(db, chapter, text), pairs(text)
+    entities, known = entities_for(db, chapter, text), pairs(text)
     rules = sorted(memories(db, "rule", chapter - 1), key=lambda rule: -len(pairs(rule["content"]) & known))
-    ties = [tie for tie in memories(db, "relationship", chapter - 1) if {tie["subject"], tie["other"]} <= shown.keys()]
-    before = db.execute("SELECT subject, content FROM marks WHERE chapter = ? AND opens ORDER BY place", (chapter,))
+    ties = [
+        tie for tie in memories(db, "relationship", chapter - 1) if {tie["subject"], tie["other"]} <= entities.keys()
+    ]
     return {
-        "实体（id|类型|名字和别名|介绍|状态）": list(shown.values()),
+        "实体（id|类型|名字和别名|介绍|状态）": list(entities.values()),
         "悬着的伏笔和承诺": within(ROOM["threads"], _threads(db, chapter, known)),
         "规则": within(ROOM["rules"], (f"{rule['subject']}|{rule['content'][: 2 * _VALUE]}" for rule in rules)),
         "关系": within(ROOM["relations"], (f"{t['subject']}|{t['other']}|{t['content'][:_VALUE]}" for t in ties)),
-        "本章上一稿埋下的（正文里还有，就用原 id 再记一次）": within(ROOM["previous"], map("|".join, before)),
+        "本章上一稿记过的（正文里还有的要再记一次，沿用 id、字段名和写法）": within(
+            ROOM["previous"], _previous(db, chapter)
+        ),
     }
 
 

@@ -13,7 +13,7 @@ from chaiwen.source.numerals import NUMERAL, value_of
 from chaiwen.source.text import fingerprint
 
 FOLDER = "正文"
-LONGEST = 40_000
+LONGEST = 36_000
 """Characters in a chapter, which must fit into one packet beside the ledger's part."""
 _NUMBERING = 6
 """What a line's number adds to that."""

@@ -21,7 +21,7 @@ BY_CHAPTER = {
     "texts": "chapter INTEGER PRIMARY KEY, prose, notes",
     "traits": "chapter, entity, trait, value, PRIMARY KEY (entity, trait, chapter)",
     "aliases": "chapter, alias, entity, PRIMARY KEY (alias, entity, chapter)",
-    "appearances": "chapter, entity, seen, acts_at, PRIMARY KEY (entity, chapter)",
+    "appearances": "chapter, entity, seen, acts_at, location, PRIMARY KEY (entity, chapter)",
     "changes": "chapter, place, entity, field, old, new, line, PRIMARY KEY (entity, field, place)",
     "marks": "chapter, place, subject, opens, kind, content, urgency, planted, due, shared, line, "
     "PRIMARY KEY (subject, place)",
@@ -107,17 +107,18 @@ def state_changes(extraction: Json) -> Iterator[Row]:
     yield from told
 
 
-def _appearances(extraction: Json, others: list[str]) -> dict[str, tuple[bool, int | None]]:
-    """Everyone whom the chapter refers to: whether they appear, and the line at which they act (0 if not known)."""
+def _appearances(extraction: Json, others: list[str]) -> dict[str, Row]:
+    """For everyone referred to: whether they appear, the line where they act (0 if not known), their last place."""
     events = [event for event in extraction["accepted_events"] if event["event_type"] not in THREAD_EVENTS]
     seen = {one["id"] for one in extraction["entities_appeared"] if one.get("confidence", 1) >= DOUBTFUL}
     acts = {doer: event.get("line", 0) for event in reversed(events) if (doer := actor(event))}
-    for scene in reversed(extraction["scenes"]):
-        seen.update(present := scene.get("characters", ()))
-        acts |= dict.fromkeys(() if scene.get("flashback") else present, scene.get("start_line", 0))
+    seen.update(entity for scene in extraction["scenes"] for entity in scene["characters"])
+    staged = [(entity, s) for s in extraction["scenes"] if not s.get("flashback") for entity in s["characters"]]
+    acts |= {entity: scene.get("start_line", 0) for entity, scene in reversed(staged)}
+    places = {entity: scene["location"] for entity, scene in staged if scene.get("location")}
     related = [payload["to_entity"] for _, payload in _events(extraction, "relationship_changed")]
     everyone = {*seen, *acts, *others, *related, *(event["subject"] for event in events)}
-    return {entity: (entity in seen, acts.get(entity)) for entity in everyone}
+    return {entity: (entity in seen, acts.get(entity), places.get(entity)) for entity in sorted(everyone)}
 
 
 def _due(payload: Json, planted: int, urgency: int) -> int | None:

@@ -113,6 +113,7 @@ SCHEMAS = {
         dominant_strand=_TEXT,
         entities_new=_list(_ENTITY),
         chapter=_NUMBER,
+        prose_hash=_TEXT,
         time=_TEXT,
         hook_type=_TEXT,
         hook_strength=_TEXT,

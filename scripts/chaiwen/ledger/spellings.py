@@ -1,5 +1,6 @@
 """The other ways in which artifacts get written. Nothing after this module sees them."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -27,19 +28,19 @@ _PAYLOADS = {
     "artifact_obtained": {"owner": "holder", "from_owner": "from previous_owner"},
 }
 _THREAD = {"content": "description"}
-_INTEGERS = ("chapter", "line", "index", "start_line", "end_line", "urgency", "planted_chapter")
+_NUMBERS = ("confidence", "chapter", "line", "index", "start_line", "end_line", "urgency", "planted_chapter")
 
 
 def _respelled(given: Json, **others: str) -> Json:
-    """A null counts as left out, unless it is a state's value. A number may come in quotes."""
+    """A null counts as left out, unless it is a state's value. A number may come in quotes, or as 12.0."""
     item = dict(given)
     for key, spellings in others.items():
         for other in spellings.split():
             if other in item and item.get(key) is None:
                 item[key] = item.pop(other)
-    for key in _INTEGERS:
-        if isinstance(value := item.get(key), str) and value.isdecimal() and len(value) < 10:
-            item[key] = int(value)
+    for key in _NUMBERS:
+        if isinstance(value := item.get(key), str | float) and re.fullmatch(r"\d{1,9}(\.\d+)?", str(value)):
+            item[key] = int(number) if (number := float(value)).is_integer() else number
     return {key: value for key, value in item.items() if value is not None or key in ("old", "new")}
 
 

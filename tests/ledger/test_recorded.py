@@ -1,0 +1,52 @@
+"""The example, with the answers that a real model gave."""
+
+import asyncio
+import re
+
+import pytest
+from keeping import Project
+
+from chaiwen.engine.runner import Reply
+from chaiwen.engine.settings import Settings
+from chaiwen.ledger.catching_up import CatchUp
+from making import EXAMPLE
+
+FOLDER = EXAMPLE.parent / "ledger"
+
+
+class Recorded:
+    def __init__(self, suffix=""):
+        self.suffix = suffix
+
+    async def answer(self, request):
+        assert request.attempt == 1
+        return Reply((FOLDER / "answers" / f"{request.job_id}{self.suffix}.txt").read_text("utf-8"))
+
+
+@pytest.fixture
+def example(empty):
+    chapters = re.split(r"(?m)^(?=第[一二三四五六七八九十]+章 )", EXAMPLE.read_text("utf-8"))[1:]
+    for number, text in enumerate([*chapters, (FOLDER / "chapter-13.txt").read_text("utf-8")], 1):
+        empty.write(number, text)
+    return empty
+
+
+def commit(project: Project, chapters, suffix=""):
+    work = CatchUp(project.root, Recorded(suffix), Settings(), unattended=True)
+    asyncio.run(work.run(chapters))
+    assert not work.refused
+    return [finding for outcome in work.done for finding in outcome["findings"]]
+
+
+def test_the_clean_chapters_raise_nothing_and_the_five_planted_contradictions_are_found(example):
+    assert commit(example, range(1, 13)) == example("continuity") == []
+    assert [(item["chapter"], item["mention"]) for item in example("preflight")["pending"]] == [(6, "贺掌柜")]
+    (hero,) = example("index", "get-by-alias", "--alias", "屈一嘴")
+    ranks = [example.state(hero["id"], "--at", chapter)["牌级"] for chapter in (1, 3, 6, 12)]
+    assert (ranks, hero["is_protagonist"]) == (["草牌", "竹牌", "铁牌", "铜牌"], True)
+    key = re.findall(r"^\| (\d+) \|.*\(([\d, ]+)\) \|$", (FOLDER / "chapter-13-key.md").read_text("utf-8"), re.M)
+    planted = {int(line): [int(chapter) for chapter in chapters.split(",")] for line, chapters in key}
+    findings = commit(example, [13])
+    assert {finding["line"] for finding in findings} == planted.keys()
+    assert len(planted) == 5
+    assert all(finding["other_chapter"] in planted[finding["line"]] for finding in findings)
