@@ -19,8 +19,8 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
 
 from chaiwen.engine.desk import Desk, Orders  # noqa: E402
-from chaiwen.engine.quote import usd  # noqa: E402
-from chaiwen.engine.runner import Request  # noqa: E402
+from chaiwen.engine.runner import Request, Usage  # noqa: E402
+from chaiwen.engine.settings import Settings  # noqa: E402
 from chaiwen.engine.steps import world  # noqa: E402
 from chaiwen.engine.steps.chapters import Summaries  # noqa: E402
 from chaiwen.engine.steps.style import style  # noqa: E402
@@ -60,9 +60,10 @@ def report(title: str, requests: list[Request]) -> None:
     jobs, cost, largest = Counter[str](), dict[str, float](), 0
     for request in requests:
         kind = request.job_id.partition("-")[0]
-        if kind != "recheck":
+        if kind in EACH or kind in WHOLE:
             written = WHOLE.get(kind) or EACH[kind][1] * len(section(request.packet, EACH[kind][0]).splitlines())
-            cost[kind] = cost.get(kind, 0) + usd(request.model, len(request.prompt) + len(request.packet), written)
+            usage = Usage(read=len(request.prompt) + len(request.packet), written=written)
+            cost[kind] = cost.get(kind, 0) + Settings().price("4b", request.model).of(usage)
             jobs[kind] += 1
             largest = max(largest, len(request.packet))
     kinds = ", ".join(f"{kind} {jobs[kind]} for ${cost[kind]:.2f}" for kind in sorted(cost))
