@@ -57,12 +57,18 @@ def environment(top: Path, standin: StandIn) -> dict[str, str]:
     return env | {"PATH": os.pathsep.join([env["PATH"], os.environ["PATH"]])}
 
 
-def packet_of(call) -> str:
-    return call.messages[0]["content"][-2]["text"]
-
-
 def list_price(model: str, usage: Usage) -> float:
     return LIST_PRICES[next(name for name in MODEL_IDS if name in model)].of(usage)
+
+
+def converse(top: Path, standin: StandIn, *arguments: object) -> None:
+    flags = "--model", "opus", "--permission-mode", "manual", "--allowedTools", "Bash,Read"
+    command, quiet = [shutil.which("claude"), "-p", *arguments, *flags], subprocess.DEVNULL
+    subprocess.run(command, env=environment(top, standin), cwd=top, stdin=quiet, stdout=quiet, check=True)
+
+
+def length(call) -> int:
+    return sum(len(text_of(block)) for block in blocks_of({"messages": call.messages}))
 
 
 def whole_run(top: Path, chapters: int, sized: Sized) -> dict[str, object]:
@@ -78,12 +84,12 @@ def whole_run(top: Path, chapters: int, sized: Sized) -> dict[str, object]:
         yield from c.use("Read", file_path=str(root / "拆文报告.md"), limit=40)
         yield SAID
 
-    with StandIn(talk := Conversation(script, lambda _, call: sized(packet_of(call)))) as standin:
+    with StandIn() as idle:
+        converse(top, idle, "好")
+    with StandIn(talk := Conversation(script, lambda _, call: sized(call.packet))) as standin:
         env = environment(top, standin)
-        flags = ["--plugin-dir", ROOT, "--model", "opus", "--permission-mode", "manual", "--allowedTools", "Bash,Read"]
-        for words in ([f"/story-long-analyze {path}"], ["继续全量拆解", "--continue"]):
-            command = [shutil.which("claude"), "-p", *words, *flags]
-            subprocess.run(command, env=env, cwd=top, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
+        converse(top, standin, f"/story-long-analyze {path}", "--plugin-dir", ROOT)
+        converse(top, standin, "继续全量拆解", "--plugin-dir", ROOT, "--continue")
     assert_full_library(root, chapters)
 
     stage_of = {call.kind: call.stage for call in UsageLog(root).calls()}
@@ -99,12 +105,13 @@ def whole_run(top: Path, chapters: int, sized: Sized) -> dict[str, object]:
         stages[stage_of.get(kind, kind)] += row["usd"]
     workers = stages.total() - stages["main"]
     quoted = json.loads(run("scan", root, "--json", env=env, cwd=top).stdout)["quote"]["full"]["usd"]
-    conversation = blocks_of({"messages": talk.main[-1].messages})
+    unseen = 3 * len(SAID)  # The script says nothing beside its commands, and the last words are never sent back.
     return {
-        "main_chars": sum(len(text_of(block)) for block in conversation) + 3 * len(SAID),
+        "main_chars": length(talk.main[-1]) + unseen - length(idle.calls[-1]),
+        "chars_of_an_empty_conversation": length(idle.calls[-1]),
         "main_turns": len(talk.main),
         "usd_per_1000_chapters": round(stages.total() * 1000 / chapters, 2),
-        "largest_packet": max(len(packet_of(call)) for call in talk.workers),
+        "largest_packet": max(len(call.packet) for call in talk.workers),
         "chapters": chapters,
         "usd_by_stage": {stage: round(usd, 3) for stage, usd in sorted(stages.items())},
         "by_kind": {kind: {**row, "usd": round(row["usd"], 3)} for kind, row in rows.items()},
@@ -132,7 +139,7 @@ def stage_2(top: Path, chapters: int, sized: Sized) -> dict[str, object]:
         moments.extend([time.monotonic()] * (is_summary := job_id(call.user).startswith("summary")))
         time.sleep(random.Random(job_id(call.user)).uniform(1, 5))
         moments.extend([time.monotonic()] * is_summary)
-        return sized(packet_of(call)) if len(moments) < 2 * chapters or is_summary else Hang()
+        return sized(call.packet) if len(moments) < 2 * chapters or is_summary else Hang()
 
     with StandIn(respond) as standin:
         env = environment(top, standin)

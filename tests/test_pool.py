@@ -37,10 +37,6 @@ def ask_all(size, packets):
     return asyncio.run(gather())
 
 
-def packet_of(call):
-    return call.messages[0]["content"][-2]["text"]
-
-
 def in_turn(*answers):
     remaining = iter(answers)
     return lambda call: next(remaining)
@@ -55,7 +51,7 @@ def use_script_as_client(folder, text):
 
 def test_a_long_packet_and_its_reply_arrive_whole(standin):
     packet = '「𠮷」\u2028"%PATH%" & \\n\n' * 3000 + "完"
-    standin.respond = packet_of
+    standin.respond = lambda call: call.packet
     reply = ask(packet)
     assert reply.text == packet
     assert reply.usd > 0
@@ -67,16 +63,16 @@ def test_a_long_packet_and_its_reply_arrive_whole(standin):
 
 def test_the_window_slides_past_a_slow_call_in_order_of_arrival(standin):
     def respond(call):
-        if packet_of(call) == "slow":
+        if call.packet == "slow":
             standin.wait_until(lambda: len(standin.calls) == 5)
         else:
             standin.wait_until(lambda: len(standin.calls) >= 2)
-        return packet_of(call)
+        return call.packet
 
     standin.respond = respond
     packets = ["slow", "a", "b", "c", "d"]
     assert [reply.text for reply in ask_all(2, packets)] == packets
-    assert [packet_of(call) for call in standin.calls[2:]] == ["b", "c", "d"]
+    assert [call.packet for call in standin.calls[2:]] == ["b", "c", "d"]
     assert standin.peak == 2
 
 
@@ -90,7 +86,7 @@ def mention(tmp_path):
 def test_a_file_mention_stays_text(standin, mention, shape):
     ask(shape.format(mention))
     [call] = standin.calls
-    assert packet_of(call) == shape.format(mention)
+    assert call.packet == shape.format(mention)
     assert SECRET not in call.raw
 
 
@@ -109,7 +105,7 @@ def test_control_a_mention_leaks_only_with_both_guards_removed(
 
 @pytest.mark.parametrize("packet", ["/cost", "/cost\n后文", "前文\n/cost", "!echo 你好"])
 def test_a_command_stays_text(standin, packet):
-    standin.respond = packet_of
+    standin.respond = lambda call: call.packet
     assert ask(packet).text == packet
 
 
@@ -224,7 +220,7 @@ def test_no_queued_call_starts_after_a_halt(standin):
 
 
 def test_queued_calls_go_on_after_a_failure(standin):
-    standin.respond = lambda call: HttpError(500) if packet_of(call) == "a" else "好"
+    standin.respond = lambda call: HttpError(500) if call.packet == "a" else "好"
     failure, reply = ask_all(1, "ab")
     assert isinstance(failure, CallFailed)
     assert reply.text == "好"

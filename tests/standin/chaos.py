@@ -40,7 +40,7 @@ class Faulty:
                 self.hurt |= {job} if name in THE_JOBS else set()
                 return faults[name]
             self.answered[job] += 1
-        return answer(call.user.partition("\n\n## 上一次的回答")[0])
+        return answer(call.packet.partition("\n\n## 上一次的回答")[0])
 
 
 def accepted(root, pattern="*"):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from uuid import uuid4
 
+from chaiwen.engine.worker import OPENING
 from standin.billing import Cache
 
 NONSENSE = "今天天气不错，我们来聊聊别的吧。"
@@ -36,6 +37,12 @@ class Call:
     def user(self):
         """The text of every user turn, with what the client adds and without tool results."""
         return "\n".join(_text(message["content"]) for message in self.messages if message["role"] == "user")
+
+    @property
+    def packet(self):
+        """What a worker was given, without the words around it."""
+        texts = [block["text"] for block in self.messages[0]["content"]]
+        return texts[texts.index(OPENING) + 1]
 
     @property
     def tools(self):

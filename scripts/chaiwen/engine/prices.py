@@ -26,7 +26,7 @@ MODEL_IDS = {"haiku": "claude-haiku-5-5", "sonnet": "claude-sonnet-5-6", "opus":
 """The models that Claude Code's short names stood for when the list prices were noted."""
 _LISTED = {
     "haiku": Price(0.10, 0.50, 0.01, 0.125),
-    "sonnet": Price(2.0, 10.0, 0.2, 2.5),
-    "opus": Price(4.0, 20.0, 0.4, 5.0),
+    "sonnet": Price(2.0, 10.0, 0.1, 2.5),
+    "opus": Price(4.0, 20.0, 0.2, 5.0),
 }
 LIST_PRICES = _LISTED | {MODEL_IDS[name]: price for name, price in _LISTED.items()}

@@ -1,7 +1,7 @@
 """Finding and reading `chaiwen.yaml`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from pathlib import Path
 
@@ -29,8 +29,16 @@ def _find(root: Path) -> Path | None:
     return None
 
 
+def _once(entries: Iterable[tuple[str, Entry]]) -> dict[str, Entry]:
+    found: dict[str, Entry] = {}
+    for name, entry in entries:
+        if found.setdefault(name, entry) is not entry:
+            entry.refuse(f"「{entry.key}」写了两次。请只留一处，或检查缩进")
+    return found
+
+
 def _named(parent: Entry, names: list[str]) -> dict[str, Entry]:
-    return {entry.among(entry.key, names): entry for entry in parent.entries()}
+    return _once((entry.among(entry.key, names), entry) for entry in parent.entries(("stages", "prices")))
 
 
 def _number(entry: Entry, least: float, most: float, unit: str = "") -> float:
@@ -38,6 +46,12 @@ def _number(entry: Entry, least: float, most: float, unit: str = "") -> float:
     if not found or not least <= float(found[1]) <= most:
         entry.refuse(f"「{entry.key}」应是 {least:g} 到 {most:g} 之间的数{f'，单位是{unit}' if unit else ''}")
     return float(found[1])
+
+
+def _jobs(entry: Entry) -> int:
+    if not (jobs := _number(entry, 1, MOST_JOBS, "个")).is_integer():
+        entry.refuse(f"「{entry.key}」应是整数")
+    return int(jobs)
 
 
 def _dollars(entry: Entry, yuan_per_usd: float | None) -> float:
@@ -72,16 +86,20 @@ def _choices(given: Mapping[str, Entry], inherited: Choices, yuan_per_usd: float
         small_model=models.get("small_model", inherited.small_model),
         large_model=models.get("large_model", inherited.large_model),
         effort=effort.among(effort.text, EFFORTS) if effort else inherited.effort,
-        jobs=int(_number(jobs, 1, MOST_JOBS, "个")) if jobs else inherited.jobs,
+        jobs=_jobs(jobs) if jobs else inherited.jobs,
         price=_price(price, yuan_per_usd) if price else inherited.price,
     )
 
 
-def _stages(entry: Entry) -> Iterator[str]:
+def _stages(section: Entry, yuan_per_usd: float | None) -> dict[str, Choices]:
     """A stage goes by its number or its name, and 4 stands for 4a, 4b and 4c."""
     names = {stage: stage for stage in (*PAID_STAGES, "4")} | {name: stage for stage, name in PAID_STAGES.items()}
-    meant = names[entry.among(re.sub(r"(?i)stage|阶段|第|[\s_-]", "", entry.key), names)]
-    return (stage for stage in PAID_STAGES if stage.startswith(meant))
+    given = _once((names[e.among(re.sub(r"(?i)stage|阶段|第|[\s_-]", "", e.key), names)], e) for e in section.entries())
+    stages: dict[str, Choices] = {}
+    for meant in sorted(given):
+        for stage in (stage for stage in PAID_STAGES if stage.startswith(meant)):
+            stages[stage] = _choices(_named(given[meant], _CHOICES), stages.get(stage, Choices()), yuan_per_usd)
+    return stages
 
 
 def read_settings(root: Path) -> Settings:
@@ -90,11 +108,9 @@ def read_settings(root: Path) -> Settings:
         return Settings()
     given = _named(read_yaml(path), [*_CHOICES, "stages", "prices", "yuan_per_usd", "timeout", "wait"])
     rate = _number(given["yuan_per_usd"], 1, 100) if "yuan_per_usd" in given else None
-    stages: dict[str, Choices] = {}
-    for entry in sorted(given["stages"].entries(), key=lambda e: -len([*_stages(e)])) if "stages" in given else ():
-        for stage in _stages(entry):
-            stages[stage] = _choices(_named(entry, _CHOICES), stages.get(stage, Choices()), rate)
-    prices = {e.key.lower(): _price(e, rate) for e in given["prices"].entries()} if "prices" in given else {}
+    stages = _stages(given["stages"], rate) if "stages" in given else {}
+    priced = _once((entry.key.lower(), entry) for entry in given["prices"].entries()) if "prices" in given else {}
+    prices = {model: _price(entry, rate) for model, entry in priced.items()}
     settings = Settings(path, _choices(given, Choices(), rate), stages, prices)
     return replace(
         settings,

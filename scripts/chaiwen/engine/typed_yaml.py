@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -14,9 +14,9 @@ from chaiwen.errors import InputError
 from chaiwen.library.files import read_file
 
 _MARKS = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "：": ": ", "。": ".", "\u200b": None, "\ufeff": None})
-_BARE_COLON = re.compile(r"^( *[^\s:#{][^:#{]*):(?=\S)(?![^\s{]*:(?: |$))")
+_BARE_COLON = re.compile(r"^( *[^\s:#{][^:#{]*):(?=\S)(?![^\s{]+ *:(?:[ {]|$))")
 """After a line's key, unless the key goes on: some models' names have a colon."""
-_BARE_COLON_IN_BRACES = re.compile(r"([{,] *\w+):(?=\S)(?![\w.-]*: )")
+_BARE_COLON_IN_BRACES = re.compile(r"([{,] *\w+ *|(?=:{)):(?=\S)(?![\w.-]+ *:[ {])")
 
 
 @dataclass(frozen=True)
@@ -35,28 +35,20 @@ class Entry:
             self.refuse(f"「{self.key}」的冒号后面应当只有一个值")
         return str(self.node.value).strip()
 
-    def entries(self) -> Iterator["Entry"]:
-        """Those without a value are left out."""
+    def entries(self, sections: Collection[str] = ()) -> Iterator["Entry"]:
+        """`sections` may be left empty."""
         if self.node is None:
             return
         if not isinstance(self.node, yaml.MappingNode):
             self.refuse(f"「{self.key}」里的每一项都应写成「名字: 值」，各占一行，行首不加短横线")
-        seen = set()
         for key, value in self.node.value:
             entry = Entry(self.path, key.start_mark.line + 1, str(key.value).strip(), value)
-            if entry.key.lower() in seen:
-                entry.refuse(f"「{entry.key}」写了两次。请只留一处，或检查缩进")
-            seen.add(entry.key.lower())
             if value.value != "":
                 yield entry
-            elif not self._is_commented_out(entry):
+            elif entry.key.lower() not in sections:
                 entry.refuse(f"「{entry.key}」后面没有值。请写上，或删掉这一行；属于它的各行要比它多缩进两格")
 
-    def _is_commented_out(self, entry: "Entry") -> bool:
-        following = read_file(self.path).splitlines()[entry.line :]
-        return next((line.strip() for line in following if line.strip()), "")[:1] in ("#", "＃")
-
-    def among(self, word: str, names: Collection[str] | Mapping[str, object]) -> str:
+    def among(self, word: str, names: Collection[str]) -> str:
         """The name that is meant, whatever its case and however its words are joined."""
         plain = re.sub(r"[\s-]+", "_", word.lower())
         if plain not in names:

@@ -48,20 +48,21 @@ class Window:
             yield
         finally:
             if entry[1].is_set():
-                self._running[request.stage] -= 1
+                self._running[self._group(request)] -= 1
             else:
                 self._queue.remove(entry)
             self._admit()
 
+    def _group(self, request: Request) -> str:
+        """Stages without a cap of their own share the common one."""
+        return request.stage if self._settings.jobs(request.stage) != self._settings.jobs() else ""
+
     def _admit(self) -> None:
         for entry in list(self._queue):
-            stage = entry[0].stage
-            cap = self._settings.jobs(stage)
-            if self._running[stage] < cap and self._running.total() < min(
-                int(self.size), max(cap, self._settings.jobs())
-            ):
+            group = self._group(entry[0])
+            if self._running[group] < self._settings.jobs(group) and self._running.total() < int(self.size):
                 self._queue.remove(entry)
-                self._running[stage] += 1
+                self._running[group] += 1
                 entry[1].set()
 
     def widen(self, started: float) -> None:
