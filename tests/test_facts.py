@@ -112,6 +112,7 @@ def test_false_facts_are_faults_with_a_passage(sentence, kind, sure, script):
     ("sentence", "kind"),
     [
         ("渡口一共七个船夫[1¶2]", "amount"),
+        ("米行催债，三个船夫都来了[1-2]", "amount"),
         ("訾半仙看见灯火[2¶1]", "name"),
         ("蔺小满欠米行的钱[1.1]", "name"),
         ("用「渡口离县城不远」一类的话收尾[1]", "quote"),

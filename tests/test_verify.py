@@ -97,6 +97,7 @@ def test_another_tools_library_is_read_in_memory(foreign):
         ("角色/邝青石.md", "邝青石已是筑基（第2章）", "rank"),
         ("角色/邝青石.md", "# 邝青石\n\n| 别名 | 置信度 |\n|---|---|\n| 铁算盘 | 1.0 |", "name"),
         ("文风.md", "### 片段 A\n- 出处：第1章\n```\n邝青石欠了米行一笔银子。\n```", "quote"),
+        ("章节/第1章_摘要.md", SUMMARY.replace(",蔺小满", ",蔺小满 | 地点城外七十里"), "amount"),
         ("章节/第9章_摘要.md", SUMMARY, "address"),
         ("章节/第1章_摘要.md", SUMMARY.replace("3000", "5000"), "amount"),
         ("章节/第1章_摘要.md", SUMMARY.replace("这条船", "邝青石欠了米行"), "quote"),

@@ -38,7 +38,7 @@ class Claim:
         """Whether the citation is surely meant for the words that end here. It may be for the last clause alone."""
         return self.exact and not re.search("[，；].", QUOTATION.sub("", self.folded[end:]))
 
-    @cached_property
+    @property
     def folded(self) -> str:
         return folded(self.text)
 

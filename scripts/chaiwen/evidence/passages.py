@@ -12,32 +12,37 @@ from chaiwen.evidence.amounts import Amount, amounts_in
 from chaiwen.evidence.wording import bare, folded
 from chaiwen.source.model import Paragraph
 
+_RECENT = 8192
 _NEAREST = 12
 """A long book has every small number somewhere, so only so many other places are heard."""
-
-
-_bare = lru_cache(maxsize=1024)(bare)
 
 
 class Passage:
     """A long book has a few hundred thousand, so each is kept small."""
 
-    __slots__ = ("_amounts", "address", "folded", "text")
+    __slots__ = ("address", "folded", "text")
 
     def __init__(self, address: Address, text: str) -> None:
         simple = folded(text)
         self.address, self.text, self.folded = address, text, text if simple == text else simple
-        self._amounts: Sequence[Amount] | None = None
 
     @property
     def bare(self) -> str:
-        return _bare(self.folded)
+        return _bare(self)
 
     @property
     def amounts(self) -> Sequence[Amount]:
-        if self._amounts is None:
-            self._amounts = tuple(amounts_in(self.folded))
-        return self._amounts
+        return _amounts(self)
+
+
+@lru_cache(maxsize=_RECENT)
+def _bare(passage: Passage) -> str:
+    return bare(passage.folded)
+
+
+@lru_cache(maxsize=_RECENT)
+def _amounts(passage: Passage) -> Sequence[Amount]:
+    return tuple(amounts_in(passage.folded))
 
 
 def _unit(amount: Amount) -> str:

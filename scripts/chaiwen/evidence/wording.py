@@ -22,6 +22,7 @@ class _Folding(dict[int, str]):
 _FOLDING = _Folding()
 
 
+@lru_cache(maxsize=64)
 def folded(text: str) -> str:
     """One spelling for what editions spell differently. Positions stay as they were."""
     return text.translate(_FOLDING)

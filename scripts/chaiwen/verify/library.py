@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import filterfalse
 from pathlib import Path
+from typing import NamedTuple
 
 from chaiwen.errors import InputError
 from chaiwen.evidence.finding import Finding
@@ -34,16 +34,14 @@ _ALL = slice(None)
 _PROFILE = re.compile(r"角色/(?!角色关系|README)[^/]*")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     file: str
     line: int
     claim: str
     finding: Finding
 
 
-@dataclass(frozen=True)
-class Asked:
+class Asked(NamedTuple):
     file: str
     line: int
     question: Question

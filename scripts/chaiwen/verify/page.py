@@ -77,10 +77,10 @@ class PageCheck:
         here = self._whole(point.number)
         yield from self._prose(point.gist, here, True)
         yield from self._names(point.people, here, text)
-        for label in (point.title if point.event else "", point.item, point.time):
+        labels = (point.title if point.event else "", point.item, point.time)
+        for label in (*labels, point.place if _COUNTS.search(point.place) else ""):
             yield from (found for found in self._prose(label, here, False) if found[1].kind != "judgement")
         yield from self._questions(point.gist, here, True)
-        labels = (point.title if point.event else "", point.item, point.time)
         yield from self._questions("；".join(filter(_COUNTS.search, labels)), here, False)
 
     def _line(self, line: Line, text: str) -> Iterator[Checked]:

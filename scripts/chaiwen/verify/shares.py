@@ -1,5 +1,6 @@
 """Verifying a long library on several cores. Each process reads the book for itself and takes every n-th page."""
 
+import gc
 import os
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -19,6 +20,7 @@ _MOST = 4
 
 
 def _share(book: Book, passages: Passages, asks: bool, everything: bool, share: slice) -> Sorter:
+    gc.set_threshold(100_000)  # The book is a great many small objects that all stay.
     verdicts = stored_verdicts(book.root)
     sorter = Sorter(by_model := asks or bool(verdicts), everything)
     sorter.take(verify(book, passages, by_model, share), verdicts, passages)

@@ -1,6 +1,7 @@
 """Finding the hard facts in a claim and looking each of them up. A module for each kind of fact."""
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import compress
 from types import ModuleType
 
@@ -15,6 +16,7 @@ RULES = 2
 """Raise this with any change to what is beyond doubt: findings noted under another number are looked up again."""
 
 
+@lru_cache(maxsize=16)
 def kinds_in(text: str, roster: Roster) -> list[ModuleType]:
     """The checks that have anything to look at in this folded text."""
     named, stranger = roster.people_in(text), people.may_have_stranger(text, roster)

@@ -17,6 +17,7 @@ _OWN_COUNT = 10
 """Up to here, a count may be the analyst's own."""
 _OWN_UNITS = frozenset("个位名人条句次回种步件层重道场遍")
 """An analyst counts in these all the time."""
+_HIS_OWN = "可能是分析者自己数的、算的，或者说的是别处的事"
 _ABOUT_THE_TEXT = ("字", "章", "段", "万字", "个字", "情节", "伏笔", "剧情", "分", "处")
 
 
@@ -59,18 +60,25 @@ def _judge(amount: Amount, claim: Claim, scene: Scene, witness: Witness) -> Find
             return finding("checked", "出处附近有这个数目", passage)
     if not (books or amount.unit):
         return None
+    if not (books or (rival and (against or amount.unit not in _OWN_UNITS))):
+        return finding("uncheckable", _HIS_OWN)
 
     elsewhere = witness.book.giving(amount, scene.chapter)
     topic = pairs(" ".join(setting))
     related = [t for t in elsewhere if fit(t) or not topic.isdisjoint(pairs(" ".join(_setting(t))))]
     here = any(told.unit == amount.unit and amount.agrees(told) for p in scene.chapters for told in p.amounts)
     enough = (1 if books or amount.unit in TIMES else 2) + (not claim.exact) if here else 1
+    if (
+        rival and not books and same_setting(("", setting[1]), _setting(rival)) >= 2
+    ):  # It counts the same thing: 七个铁牌.
+        enough = min(enough, 2)
     displaced = against >= enough and against > max(map(fit, related), default=0) and not claim.is_advice
+    small = amount.is_count and not books
     derived = _worked_out(amount, near)
     sure = books and not (related or here or agreeing or derived or claim.is_advice or amount.rough)
-    if rival and displaced and (claim.exact or not (here and related)):
+    if rival and displaced and (claim.exact or (against >= 2 and small) or not (here and related)):
         reason = f"原文这里是「{rival[0].text[rival[1].start : rival[1].end]}」"
-        if not books and (amount.is_count or against < 2 or agreeing):
+        if small or (not books and (against < 2 or agreeing)):
             return finding("doubtful", reason, rival[0])
         return finding("contradicted", reason, rival[0], sure and claim.cited and (against >= 2 or not elsewhere))
     if related and books:
@@ -83,13 +91,12 @@ def _judge(amount: Amount, claim: Claim, scene: Scene, witness: Witness) -> Find
         or (elsewhere and not amount.unit)
         or derived
         or claim.is_advice
-        or (elsewhere and (here or not claim.cited or not scene.complete))
+        or (elsewhere and (here or amount.is_count or not claim.cited or not scene.complete))
     ):
-        return finding("uncheckable", "可能是分析者自己数的、算的，或者说的是别处的事")
+        return finding("uncheckable", _HIS_OWN)
     reason = "出处附近没有这个数目" if elsewhere else "原文里找不到这个数目"
     nearest = rival[0] if rival else scene.closest(claim.folded)
-    verdict: Verdict = "doubtful" if elsewhere and amount.is_count else "not_found"
-    return finding(verdict, reason, nearest, sure and not elsewhere and amount.unit in MEASURES)
+    return finding("not_found", reason, nearest, sure and not elsewhere and amount.unit in MEASURES)
 
 
 @lru_cache(maxsize=64)

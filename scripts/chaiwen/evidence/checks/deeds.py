@@ -47,17 +47,13 @@ def _objection(name: Word, claim: Claim, scene: Scene, witness: Witness) -> str:
         texts = [*(p.folded for p in scene.near), *(f"{note.gist.folded} {note.people}" for note in notes)]
         return max((shared(deed, text) for text in texts if roster.names(name.text, text)), default=0)
 
-    told = max((shared(deed, gist) for gist in gists), default=0)
-    rival = max(fits(gists, False), default=0) if told >= _FEWEST else 0
-    if rival >= max(_FEWEST, len(deed) / 2) and rival > max(
-        [beside_him(()), *fits((note.gist.folded for note in around()), True)]
-    ):
+    enough = max(_FEWEST, len(deed) / 2)
+    rival = max(fits((gist for gist in gists if shared(deed, gist) >= enough), False), default=0)
+    if rival >= enough and rival > max([beside_him(()), *fits((note.gist.folded for note in around()), True)]):
         return "相应的情节点里，这件事说的是另一个人"
     people = " ".join(note.people for note in scene.notes)
     if before or after.startswith("的") or not scene.complete:
         return ""
-    if told >= _FEWEST and told - _FEWEST >= beside_him(()) and told - _FEWEST >= beside_him(around()):
-        return "写这件事的情节点里没有此人"
     if not claim.cited or roster.names(name.text, " ".join([people, *gists])):
         return ""
     retold = claim.exact and len(gists) < len(scene.notes)  # The claim is the plot point itself, or a copy.

@@ -17,7 +17,7 @@ from chaiwen.evidence.wording import clause_around, pairs, same_setting, shared
 
 _REACH = 25
 """Characters on either side of a rank that may be about it."""
-_NEAREST = 15
+_NEAREST = 8
 _ANOTHER = "原文这里写的是另一个等级"
 
 
@@ -66,9 +66,9 @@ class _Case:
 
     def _mentions(self, passages: Iterable[Passage], own: bool) -> Iterator[tuple[str, Word]]:
         """Those of this rank, or of any other."""
-        for passage in passages:
-            words = self.witness.roster.ranks_in(passage.folded)
-            yield from ((passage.folded, word) for word in words if (self.rank.text in word.text) == own)
+        rank, ranks_in = self.rank.text, self.witness.roster.ranks_in
+        texts = (passage.folded for passage in passages if not own or rank in passage.folded)
+        return ((text, word) for text in texts for word in ranks_in(text) if (rank in word.text) == own)
 
     def fit(self, passages: Iterable[Passage], own: bool) -> int:
         """How many characters next to a mention are as in the claim. -1 if there is no mention."""
