@@ -88,7 +88,8 @@ def test_an_address_outside_the_packet_is_refused_and_asked_again(root, chaiwen)
 
 def test_the_price_alone_asks_and_stores_nothing(root, chaiwen):
     status, output = chaiwen("verify", root, "--read", "--price")
-    assert (status, "2 条说法" in output, "美元" in output, (root / STATE).exists()) == (0, True, True, False)
+    assert (status, (root / STATE).exists()) == (0, False)
+    assert re.fullmatch("有 2 条说法.*0.01 美元。\n", output)
 
 
 def test_a_reading_can_be_replayed(root, chaiwen, tmp_path):

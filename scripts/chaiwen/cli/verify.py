@@ -86,6 +86,8 @@ def verify(root: Path, read: bool, everything: bool, as_json: bool, **options: A
     sorter = verified(book, passages, asks, everything)
     if asks:
         undone = asking.ask(book, [asked.question for asked in sorter.unread])
+        if asking.price and not as_json:
+            return
         sorter.take_unread(stored_verdicts(root), passages)
     _keep(root, outcome := sorter.outcome(files))
     _show(outcome, as_json)

@@ -58,6 +58,6 @@ async def objections_to(
     for number, question in asked:
         if question.key in said:
             found.setdefault(number, []).extend(said[question.key])
-    if due and all(answers):
+    if (due or record) and all(answers):
         note(basis=digest(basis), jobs=len(due), objections={n: list(map(asdict, rows)) for n, rows in found.items()})
     return found
