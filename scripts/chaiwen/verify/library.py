@@ -27,8 +27,6 @@ from chaiwen.verify.outcome import page_names
 from chaiwen.verify.page import PageCheck
 from chaiwen.verify.references import defined_ids
 
-__all__ = ["Asked", "Entry", "book_of", "page_names", "verify"]
-
 _CHAPTER_FILE = re.compile(r"章节/第(\d{1,6})章_[^/]*")
 _ALL = slice(None)
 _PROFILE = re.compile(r"角色/(?!角色关系|README)[^/]*")
