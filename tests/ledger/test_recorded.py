@@ -4,7 +4,7 @@ import asyncio
 import re
 
 import pytest
-from keeping import Project
+from keeping import Project, cited
 
 from chaiwen.engine.runner import Reply
 from chaiwen.engine.settings import Settings
@@ -50,3 +50,13 @@ def test_the_clean_chapters_raise_nothing_and_the_five_planted_contradictions_ar
     assert {finding["line"] for finding in findings} == planted.keys()
     assert len(planted) == 5
     assert all(finding["other_chapter"] in planted[finding["line"]] for finding in findings)
+
+
+def test_a_revised_chapter_is_held_to_its_outline_and_contradicts_only_what_it_changed(example):
+    commit(example, range(1, 13))
+    before, text = example("index", "get-core-entities", "--all"), example.root / "正文/第0003章-渡口.md"
+    revised = text.read_text("utf-8").replace("摸出一块竹牌", "摸出一块铁牌")
+    example.write(3, revised.replace("屈有粮摸着竹牌", "会里破例叫他连升两级。屈有粮摸着铁牌"))
+    assert cited(commit(example, [3], ".revised")) == [("old_value", 6, 3), ("unplanted", 6, 3)]
+    assert "宗鹤年亲自到场刁难" in (example.root / ".chaiwen/runs.jsonl").read_text("utf-8").splitlines()[-1]
+    assert example("index", "get-core-entities", "--all") == before

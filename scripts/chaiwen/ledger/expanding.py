@@ -10,7 +10,7 @@ from chaiwen.ledger.draft import NAME, VERDICTS, Entry, read_draft
 from chaiwen.ledger.home import Json
 from chaiwen.ledger.packet import entities_for, named_in
 from chaiwen.ledger.prose import Prose
-from chaiwen.ledger.references import Cast, references
+from chaiwen.ledger.references import Cast, introduction, references
 from chaiwen.ledger.rows import OWNER, SPAN
 from chaiwen.ledger.schema import CHARACTER, DISAMBIGUATION, DOUBTFUL, EXTRACTION, FULFILLMENT, ITEM, SCHEMAS
 from chaiwen.ledger.state import leaves, nested, standing
@@ -142,6 +142,13 @@ class _Expansion:
         seen = {"id": entity, "type": self._cast.type(entity), "mentions": mentions, "confidence": confidence}
         self._out["entities_appeared"].append(seen)
 
+    def _still_introduced(self) -> list[Json]:
+        """The packet shows the names that this chapter's last draft gave as known, so the agent leaves them out."""
+        named = self._db.execute(
+            "SELECT entity, value FROM traits WHERE chapter = ? AND trait = 'name'", (self._chapter,)
+        )
+        return [introduction(self._db, e, self._chapter) for e, name in named.fetchall() if name in self._prose.text]
+
     def finished(self) -> dict[str, Json]:
         if self._faults:
             refuse(NAME, self._faults)
@@ -156,5 +163,6 @@ class _Expansion:
         for entity in dict.fromkeys([*present, *self._cast.introduced, *things, *used]):
             if (mentions := [word for word in self._cast.words_for(entity) if word in text]) or entity in present:
                 self._appears(entity, mentions, 1.0)
+        out["entity_deltas"][:0] = self._still_introduced()
         parts = {name: {key: out[key] for key in SCHEMAS[name]["required"]} for name in (FULFILLMENT, DISAMBIGUATION)}
         return parts | {EXTRACTION: {key: out[key] for key in SCHEMAS[EXTRACTION]["required"]} | self._top}

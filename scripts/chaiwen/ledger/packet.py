@@ -106,8 +106,9 @@ def _previous(db: Connection, chapter: int) -> Iterator[str]:
         yield f"{row['subject']}|{row['content'][:_VALUE]}"
     for row in db.execute("SELECT * FROM changes WHERE chapter = ? ORDER BY place", (chapter,)):
         yield f"{row['entity']}|{row['field']}={shown(db, row['field'], json.loads(row['new']))[:_VALUE]}"
-    for row in db.execute("SELECT * FROM memories WHERE chapter = ? AND kind = 'rule' ORDER BY place", (chapter,)):
-        yield f"{row['subject']}|{row['content'][:_VALUE]}"
+    for row in db.execute("SELECT * FROM memories WHERE chapter = ? ORDER BY place", (chapter,)):
+        other = f"{row['other']}|" if row["kind"] == "relationship" else ""
+        yield f"{row['subject']}|{other}{row['content'][:_VALUE]}"
 
 
 def entities_for(db: Connection, chapter: int, text: str) -> dict[str, str]:

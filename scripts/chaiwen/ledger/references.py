@@ -122,9 +122,12 @@ def _carried(db: Connection, chapter: int, extraction: Json) -> Iterator[Json]:
     for entity in sorted(used):
         first = db.execute("SELECT min(chapter) FROM traits WHERE entity = ? AND trait = 'name'", (entity,)).fetchone()
         if first[0] == chapter:
-            given = dict(
-                db.execute("SELECT trait, value FROM traits WHERE entity = ? AND chapter = ?", (entity, chapter))
-            )
-            role = {"is_protagonist": bool(given.pop("protagonist"))} if "protagonist" in given else {}
-            kind = {"entity_type": given.pop("type")} if "type" in given else {}
-            yield {"entity_id": entity, "action": "upsert", **kind, **role, "payload": given}
+            yield introduction(db, entity, chapter)
+
+
+def introduction(db: Connection, entity: str, chapter: int) -> Json:
+    """What the chapter's accepted revision says about who this is, as an entity delta."""
+    given = dict(db.execute("SELECT trait, value FROM traits WHERE entity = ? AND chapter = ?", (entity, chapter)))
+    role = {"is_protagonist": bool(given.pop("protagonist"))} if "protagonist" in given else {}
+    kind = {"entity_type": given.pop("type")} if "type" in given else {}
+    return {"entity_id": entity, "action": "upsert", **kind, **role, "payload": given}
