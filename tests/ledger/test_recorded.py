@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import shutil
 
 import pytest
 from keeping import Project, cited
@@ -57,6 +58,8 @@ def test_a_revised_chapter_is_held_to_its_outline_and_contradicts_only_what_it_c
     before, text = example("index", "get-core-entities", "--all"), example.root / "正文/第0003章-渡口.md"
     revised = text.read_text("utf-8").replace("摸出一块竹牌", "摸出一块铁牌")
     example.write(3, revised.replace("屈有粮摸着竹牌", "会里破例叫他连升两级。屈有粮摸着铁牌"))
+    shutil.copytree(FOLDER, example.root / "大纲", ignore=lambda _, names: set(names) - {"outline.md"})
+    assert "- 宗鹤年亲自到场刁难" in example("packet", "--chapter", 3)
     assert cited(commit(example, [3], ".revised")) == [("old_value", 6, 3), ("unplanted", 6, 3)]
     assert "宗鹤年亲自到场刁难" in (example.root / ".chaiwen/runs.jsonl").read_text("utf-8").splitlines()[-1]
     assert example("index", "get-core-entities", "--all") == before
