@@ -124,3 +124,10 @@ def test_the_brief_says_who_is_where_and_what_is_owed(empty):
     empty.commit(3, scenes=[{"location": place, "characters": ["kuang"]} for place in ("船上", "城里")])
     empty.commit(4)
     assert "位置 城里（第3章）" in empty("brief")
+
+
+def test_sparing_an_owner_in_a_revision_contradicts_the_heir_s_chapter(book):
+    book.commit(2, events=[obtains("lin")])
+    book.commit(3, changes=[change("lin", "status", None, "死亡")])
+    assert not book.commit(4, events=[obtains("kuang")])["findings"]
+    assert cited(book.commit(3)["findings"]) == [("two_owners", 4, 2)]
