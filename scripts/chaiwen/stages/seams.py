@@ -11,7 +11,7 @@ from chaiwen.stages.units import UnitText
 from chaiwen.stages.windows import span_label
 
 _NEAR = 2
-"""A unit is at a border if it comes within this many chapters of it."""
+"""A unit may continue an earlier one if it starts within this many chapters of the border."""
 
 
 class Join(Form):
@@ -24,18 +24,15 @@ class Seam(Form):
     joins: list[Join]
 
 
-def _at_border(window: Window, chapters: Sequence[int]) -> dict[int, UnitText]:
-    units = enumerate(zip(window.plot.units, window.members, strict=True), 1)
-    return {n: unit for n, (unit, members) in units if any(address.chapter in chapters for address in members)}
-
-
 def starting(window: Window) -> dict[int, UnitText]:
     """By their numbers in the window, the units that may have begun before it."""
-    return _at_border(window, list(window.story.chapters)[:_NEAR])
+    near, numbered = list(window.story.chapters)[:_NEAR], enumerate(window.plot.units, 1)
+    return {n: unit for n, unit in numbered if any(span.first.chapter in near for span in unit.points)}
 
 
 def unfinished(window: Window) -> dict[int, UnitText]:
-    return {n: unit for n, unit in _at_border(window, list(window.story.chapters)[-_NEAR:]).items() if unit.open}
+    """Those that rested for the window's last chapters too, as a subplot does while the main one peaks."""
+    return {n: unit for n, unit in enumerate(window.plot.units, 1) if unit.open}
 
 
 def seam_job(left: Window, right: Window, earlier: Seam | None, stories: Sequence[Story]) -> Job[Seam] | None:
