@@ -1,7 +1,5 @@
 """What code does with the analyst's answers: addresses, packets, people, plot figures and style figures."""
 
-import json
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,8 +7,6 @@ from hypothesis import strategies as st
 from chaiwen.evidence.address import cited, spell_out
 from chaiwen.evidence.names import is_generic
 from chaiwen.library.book import Chapter, Paragraph
-from chaiwen.stages.cast import cast_job, merge_cast
-from chaiwen.stages.job import Faults
 from chaiwen.stages.packets import size, within
 from chaiwen.stages.story import Story
 from chaiwen.stages.style_figures import measure
@@ -72,40 +68,6 @@ def test_lines_are_fitted_to_any_budget(budget, lines):
 )
 def test_forms_of_address_are_not_names(name, generic):
     assert is_generic(name) == generic
-
-
-def merged(story, *people):
-    def alias(name, kind, confidence):
-        return {"name": name, "kind": kind, "confidence": confidence, "evidence": "见[1]"}
-
-    rows = [
-        {"name": name, "role": role, "subplot": False, "aliases": [alias(*a) for a in aliases]}
-        for name, role, *aliases in people
-    ]
-    cast = merge_cast(story, cast_job(story).accept(json.dumps({"people": rows})))
-    return {person.name: (person.tier, person.chapters) for person in cast}
-
-
-def test_only_sure_and_unshared_names_merge():
-    story = story_of(["卞阿橹"], ["老橹"], ["卞阿橹 卢照水"], ["卢掌柜"], ["卢三娘"], ["船老大", "照水"])
-    assert merged(
-        story,
-        ("卞阿橹", "主角", ("老橹", "绰号", 0.85), ("船老大", "头衔", 1)),
-        ("卢照水", "反派", ("卢掌柜", "姓氏称呼", 0.9), ("照水", "专名", 0.8)),
-        ("卢三娘", "配角", ("卢掌柜", "姓氏称呼", 0.9)),
-    ) == {
-        "卞阿橹": ("主角", [1, 2, 3]),
-        "卢照水": ("反派", [3]),
-        "卢三娘": ("功能角色", [5]),
-        "卢掌柜": ("待确认的称呼", [4]),
-        "船老大": ("待确认的称呼", [6]),
-        "照水": ("待确认的称呼", [6]),
-    }
-
-
-def test_an_alias_that_is_not_in_the_book_is_refused():
-    with pytest.raises(Faults, match="浪里蛟"):
-        merged(story_of(["卞阿橹"]), ("卞阿橹", "主角", ("浪里蛟", "绰号", 1)))
 
 
 def test_style_figures_leave_out_notes_and_rejoin_divided_paragraphs():

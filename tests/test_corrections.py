@@ -191,3 +191,22 @@ def test_a_summary_file_follows_a_correction_and_comes_back(tmp_path):
         assert "找不到「没有的话」" in faults[0]
     assert read("")[0] == read_document(before)
     assert path.read_text("utf-8") == before
+
+
+def test_a_wrong_fact_in_a_summary_leaves_every_page_and_packet(tmp_path):
+    def wrong(request):
+        return answer(request.packet).replace("记下", "记下他欠了三百两", 1) if request.job_id == "summary-4" else None
+
+    analyse(book := shelve(write_book(tmp_path, chapters=8)), wrong)
+    before = readable_files(book.root)
+    write(book, "更正：欠了三百两 → 欠了三十两")
+    runner, tally = analyse(book)
+    assert tally.failures == []
+    assert not [job for job in runner.ids if job.startswith(("summary", "opening", "cast", "style"))]
+    assert "欠了三十两" in next(request.packet for request in runner.requests if request.job_id == "plot-1")
+    texts = [*readable_files(book.root).values(), *(request.packet for request in runner.requests)]
+    assert not [text for text in texts if "欠了三百两" in text]
+    assert analyse(book)[0].ids == []
+    write(book, "")
+    assert analyse(book)[0].ids == []
+    assert readable_files(book.root) == before

@@ -1,24 +1,14 @@
 """Stage 6 on its own."""
 
-import asyncio
 import re
 
 import pytest
 
-from chaiwen.engine.desk import Desk, Orders
-from chaiwen.engine.steps.chapters import Summaries
-from chaiwen.engine.steps.style import style
-from making import Scripted, analyse, shelve, write_book
+from making import analyse, shelve, write_book
 
 
 def alone(book):
-    async def walk():
-        desk = Desk(book, Orders(runner, ("6",)))
-        await style(desk, Summaries(desk).whole())
-
-    runner = Scripted()
-    asyncio.run(walk())
-    return runner
+    return analyse(book, stages=("6",))[0]
 
 
 @pytest.mark.parametrize("summarised", [False, True])

@@ -13,6 +13,8 @@ from chaiwen.engine.desk import Desk, settle
 from chaiwen.engine.runner import Waiting
 from chaiwen.engine.steps import closing, opening, plot, world
 from chaiwen.engine.steps.chapters import Summaries
+from chaiwen.engine.steps.corrections import report_unused
+from chaiwen.engine.steps.style import style as styling
 from chaiwen.stages.analysis import Analysis
 from chaiwen.stages.report import Findings, Report
 from chaiwen.stages.structure import VIEWS
@@ -36,7 +38,7 @@ async def walk(desk: Desk) -> Analysis:
     profiles = start(world.profiles(desk, story, cast, setting))
     relations = start(world.relations(desk, story, cast, profiles))
     baseline = start(world.baseline(desk, story, cast, profiles, setting))
-    style = start(closing.style(desk, story))
+    style = start(styling(desk, story))
 
     async def reporting() -> Report | None:
         earlier = await story, await outline, await preview, await structure, await setting, await profiles
@@ -46,6 +48,7 @@ async def walk(desk: Desk) -> Analysis:
     report = start(reporting())
     with suppress(Waiting):
         await settle(outline, preview, story, cast, structure, setting, profiles, relations, baseline, style, report)
+        report_unused(desk)
         if desk.orders.writes:
             (desk.book.root / MERGED).unlink(missing_ok=True)
     return Analysis(

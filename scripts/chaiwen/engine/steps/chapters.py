@@ -8,6 +8,7 @@ from chaiwen.engine import retries
 from chaiwen.engine.desk import Desk, together
 from chaiwen.engine.retries import SKIPPED
 from chaiwen.engine.runner import Waiting
+from chaiwen.engine.steps.corrections import corrected_summary
 from chaiwen.errors import ChaiwenError, InputError
 from chaiwen.library.book import Chapter
 from chaiwen.library.files import read_file
@@ -64,7 +65,7 @@ async def _summarise(desk: Desk, chapter: Chapter) -> Summary | None:
         mark = await _write(desk, chapter, group, deleted=basis == chapter.digest)
         if mark != SKIPPED and not path.exists():  # The answer is stored, but this walk may not write its file.
             raise Waiting
-    summary = None if mark == SKIPPED else _read(desk, chapter)
+    summary = None if mark == SKIPPED else corrected_summary(desk, chapter, _read(desk, chapter))
     desk.tally.marks[chapter.number] = mark
     desk.tally.done["2"] += summary is not None
     desk.orders.on_change(desk.tally)

@@ -56,6 +56,11 @@ def corrected(desk: Desk, answer: F | None) -> F | None:
     return answer and _read(desk).amender.form(answer)
 
 
+def vouched(desk: Desk, sentence: str) -> bool:
+    """Whether it has a wording of the author's, which no check may withdraw."""
+    return any(line.names[1] in sentence for line in corrections(desk).facts)
+
+
 def corrected_summary(desk: Desk, chapter: Chapter, summary: Summary) -> Summary:
     """A summary as read from its file, with the author's facts in it. The file follows, unless it is the author's."""
     name, group = summary_name(chapter.number), f"summary-{chapter.number}"

@@ -11,6 +11,7 @@ from functools import cache
 from typing import Any
 
 from chaiwen.engine.desk import Desk
+from chaiwen.engine.steps.corrections import corrected, vouched
 from chaiwen.engine.steps.reading import objections_to
 from chaiwen.evidence.checks import RULES
 from chaiwen.evidence.witness import Witness
@@ -44,8 +45,9 @@ async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Se
 
     basis = f"{RULES}\n{given}{said or ''}"
     doubts = [Doubt(**doubt) for doubt in desk.noted(job.id, basis, find_doubts)]
+    doubts = [doubt for doubt in doubts if not vouched(desk, doubt.text)]
     if not doubts:
-        return answer
+        return corrected(desk, answer)
     corrections = await desk.ask(follow_up := recheck_job(job, doubts))
 
     def find_texts() -> Sequence[tuple[int, str]]:
@@ -54,4 +56,4 @@ async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Se
         return [(s.number, settled(s, said.get(s.number, ()), corrections, witness())) for s in doubted]
 
     basis += follow_up.basis + repr(corrections)
-    return with_texts(answer, dict(desk.noted(follow_up.id, basis, find_texts)))
+    return corrected(desk, with_texts(answer, dict(desk.noted(follow_up.id, basis, find_texts))))

@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, field
 
 from chaiwen.engine.desk import Desk, settle, together
-from chaiwen.engine.steps.corrections import corrected
 from chaiwen.engine.steps.facts import supported
 from chaiwen.engine.steps.questions import Questions
 from chaiwen.evidence.address import cited
@@ -52,8 +51,8 @@ async def _gather(desk: Desk, story: Story, cast: Sequence[Person]) -> _Gathered
     found = _Gathered(leading(cast, parts))
     asked = list(zip(parts, found.leading, strict=True))
     answers = await together(*(supported(desk, notes_job(n, *each), each[0]) for n, each in enumerate(asked, 1)))
-    for (part, people), given in zip(asked, answers, strict=True):
-        if answer := corrected(desk, given):
+    for (part, people), answer in zip(asked, answers, strict=True):
+        if answer:
             found.notes += notes_in(answer, part, people)
             found.relations += answer.relations
     return found
@@ -75,8 +74,7 @@ async def profiles(desk: Desk, whole: Awaitable[Story], people: Cast, world: Awa
     written: dict[str, Profile] = {}
     for (question, names), answer in zip(asked, given, strict=True):
         outdated = {folded(name) for name in question.marks if name not in names}
-        amended = corrected(desk, answer)
-        for profile in amended.profiles if amended else ():
+        for profile in answer.profiles if answer else ():
             if (key := folded(profile.name)) in map(folded, names) or key not in (*outdated, *written):
                 written[key] = profile  # An answer stored by version 0.1 may be about another group's people.
     found = Profiled({p: written[key] for p in (*wanted, *cast) if (key := folded(p.name)) in written})
@@ -102,7 +100,7 @@ async def relations(
     story, found, cast = await whole, await profiled, await people
     main = list(found)[:MAIN_PEOPLE]
     job = relations_job(story, cast, _sections(desk, story, main, found)) if shared_points(main) else None
-    judged = corrected(desk, await supported(desk, job, story))
+    judged = await supported(desk, job, story)
     failed = not judged if job else any(failure.stage == "4b" for failure in desk.tally.failures)
     answer = None
     if not failed and not desk.old.stands("4c", "cast", RELATIONS):

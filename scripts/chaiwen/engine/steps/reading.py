@@ -8,9 +8,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 
 from chaiwen.engine.desk import Desk, together
-from chaiwen.engine.replay import Replay
-from chaiwen.engine.runner import Request
-from chaiwen.errors import Halt
 from chaiwen.evidence.questions import Objection
 from chaiwen.evidence.witness import Witness
 from chaiwen.library.files import STATE, digest, read_state, write_state
@@ -18,16 +15,6 @@ from chaiwen.stages.forms import Form
 from chaiwen.stages.job import Job
 from chaiwen.stages.reading import readings
 from chaiwen.stages.statements import worth_reading
-
-
-async def _is_unrecorded(desk: Desk, job: Job[object]) -> bool:
-    """A recording from before there were readings still plays to its end."""
-    try:
-        if isinstance(desk.orders.runner, Replay) and not desk.results.has(job.id):
-            await desk.orders.runner.answer(Request(job.id, 1, "", "", ""))
-    except Halt:
-        return True
-    return False
 
 
 async def objections_to(
@@ -48,8 +35,7 @@ async def objections_to(
             write_state(path, found)
 
     asked = worth_reading(answer, witness())
-    parts = readings([question for _, question in asked], job.stage, f"{job.label}的对读", job.id)
-    due = [part for part in parts if not await _is_unrecorded(desk, part.job)]
+    due = list(readings([question for _, question in asked], job.stage, f"{job.label}的对读", job.id))
     if due and not record:
         note()
     answers = await together(*(desk.ask(part.job) for part in due))

@@ -5,7 +5,6 @@ from dataclasses import asdict, replace
 
 from chaiwen.engine.desk import Desk
 from chaiwen.engine.runner import Waiting
-from chaiwen.engine.steps.corrections import corrected
 from chaiwen.engine.steps.facts import supported
 from chaiwen.evidence.address import read_span
 from chaiwen.library.book import Book
@@ -60,7 +59,7 @@ async def style(desk: Desk, whole: Awaitable[Story]) -> None:
         basis = " ".join(chapter.digest for chapter in chapters)
         figures = StyleFigures(**desk.noted("figures", basis, lambda: asdict(measure(map(book.paragraphs, chapters)))))
         job, samples = _question(desk, story, figures)
-        answer = corrected(desk, await supported(desk, job, story))
+        answer = await supported(desk, job, story)
         if answer or not job or not (book.root / STYLE).exists():  # A failure does not replace an earlier success.
             pages = style_pages(book, figures, samples, answer)
     desk.finish("6", pages)

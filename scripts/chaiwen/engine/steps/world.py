@@ -6,7 +6,7 @@ from itertools import count
 from chaiwen.engine.desk import Desk, together
 from chaiwen.engine.runner import Waiting
 from chaiwen.engine.steps.chapters import Summaries
-from chaiwen.engine.steps.corrections import complain, corrected, corrections, offer_file
+from chaiwen.engine.steps.corrections import complain, corrections, offer_file
 from chaiwen.engine.steps.facts import supported
 from chaiwen.engine.steps.people import Profiled, profiles, relations
 from chaiwen.library.book import Chapter
@@ -44,7 +44,7 @@ async def cast(desk: Desk, whole: Awaitable[Story]) -> Sequence[Person]:
             )
             return found
 
-        return corrected(desk, await supported(desk, cast_job(job_id, story, everyone, part, find), story))
+        return await supported(desk, cast_job(job_id, story, everyone, part, find), story)
 
     parts = parts_of(story, stretches(desk.book))
     answers = await together(*(judge(f"cast-{n}" if n > 1 else "cast", part) for n, part in enumerate(parts, 1)))
@@ -64,14 +64,14 @@ async def setting(desk: Desk, summaries: Summaries, whole: Awaitable[Story]) -> 
     async def read(job_id: str, chapters: Sequence[Chapter], light: bool = True) -> Reading:
         part = await summaries.of(chapters)
         job = setting_job(job_id, part, light) if part.entries else None
-        return chapters, corrected(desk, await supported(desk, job, part))
+        return chapters, await supported(desk, job, part)
 
     async def combine(job_id: str, readings: Sequence[Reading], light: bool) -> Reading:
         chapters, parts = [c for run, _ in readings for c in run], [found for _, found in readings if found]
         if not parts[1:]:
             return chapters, parts[0] if parts else None
         story = await summaries.of(chapters)
-        judged = corrected(desk, await supported(desk, combine_job(job_id, story, parts, light), story))
+        judged = await supported(desk, combine_job(job_id, story, parts, light), story)
         return chapters, merged(parts, judged)
 
     async def stretch(index: int, cut: Sequence[tuple[int, Sequence[Chapter]]]) -> Reading:
