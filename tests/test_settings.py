@@ -66,6 +66,7 @@ def test_however_it_is_typed(read):
         *((" 2", name) for name in (" Stage 2", " 逐章摘要", " 第2阶段", ' "2"')),
         (", ", "，"),
         ("12", "１２"),
+        ("# 我的设置", "```yaml"),
         ("0.28", "$0.28"),
         ("0.42", "0。42 美元"),
         ("small_model", "Small-Model"),

@@ -2,24 +2,20 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from chaiwen.cli.backfill import backfill_by_genre
-from chaiwen.cli.common import PATH, book_arguments, budget_option, full_option, interruptible, read_source
+from chaiwen.cli.common import PATH, book_arguments, budget_option, full_option, interruptible, read_source, tell
 from chaiwen.cli.messages import NO_SUMMARIES, about_book, basis, outcome, price, unpriced
 from chaiwen.engine.settings import DEFAULT_JOBS, MOST_JOBS
 from chaiwen.errors import ChaiwenError
 from chaiwen.stages.job import PREVIEW_STAGES, STAGES
 
 if TYPE_CHECKING:
-    from chaiwen.engine.desk import Orders
     from chaiwen.engine.tally import Tally
-    from chaiwen.library.book import Book
 
 
 @contextmanager
@@ -40,30 +36,6 @@ def _progress_bars(stages: Collection[str]) -> Iterator[Callable[["Tally"], None
                     progress.update(bar, completed=tally.done[stage], total=tally.met[stage])
 
         yield show
-
-
-def _by_workers(book: "Book", orders: "Orders", budget: float | None) -> "Tally":
-    from chaiwen.engine.budget import Metered
-    from chaiwen.engine.patience import Patient
-    from chaiwen.engine.pause import note_pause
-    from chaiwen.engine.pool import Pool
-    from chaiwen.engine.stopping import Stoppable
-    from chaiwen.engine.usage import UsageLog
-    from chaiwen.engine.window import Window
-    from chaiwen.engine.work import work
-
-    def tell(pause: str) -> None:
-        note_pause(book.root, pause)
-        click.echo(f"{datetime.now():%H:%M} {pause or '模型服务恢复了，继续拆解。'}")
-
-    settings, window = orders.settings, Window(orders.settings)
-    note_pause(book.root, "")
-    metered = Metered(Pool(settings.most_jobs, settings.timeout, window.narrow), UsageLog(book.root), settings, budget)
-    runner = Stoppable(Patient(metered, window, settings.wait, tell), book.root)
-    tally = work(book, replace(orders, runner=runner, window=settings.jobs("2")))
-    if metered.usd:
-        click.echo(f"本次用量约合 {metered.usd:.2f} 美元，各阶段的明细可以用 status 查看。")
-    return tally
 
 
 @click.command()
@@ -91,6 +63,7 @@ def analyze(
     from chaiwen.engine.status import status_of
     from chaiwen.engine.stopping import STOPPED
     from chaiwen.engine.work import work
+    from chaiwen.engine.workers import Workers
     from chaiwen.library.book import text_digest
     from chaiwen.library.files import writing
     from chaiwen.library.intake import take_in
@@ -110,9 +83,14 @@ def analyze(
             estimate = f"{basis(settings)}，从头做起粗估{price(cost.full if full else cost.preview)}"
             click.echo(f"将用你的 Claude Code 账号在后台调用模型。{estimate}，已完成的不再重做。")
             click.echo("".join(f"{line}\n" for line in unpriced(cost.unpriced_models)), nl=False)
+        runner = recording or Workers(root, settings, budget, tell)
         with _progress_bars(stages) as show:
-            orders = Orders(recording, stages, retry_skipped=True, on_change=show, settings=settings)
-            tally = work(book, orders) if recording else _by_workers(book, orders, budget)
+            orders = Orders(
+                runner, stages, retry_skipped=True, window=settings.jobs("2"), on_change=show, settings=settings
+            )
+            tally = work(book, orders)
+    if isinstance(runner, Workers) and runner.usd:
+        click.echo(f"本次用量约合 {runner.usd:.2f} 美元，各阶段的明细可以用 status 查看。")
     status = status_of(book, tally)
     click.echo("\n".join(outcome(book, status)))
     if full and "5" in tally.finished:

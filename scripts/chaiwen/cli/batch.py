@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 from chaiwen.cli.backfill import backfill_by_genre
-from chaiwen.cli.common import PATH, budget_option, interruptible, read_source, splitting_options
+from chaiwen.cli.common import PATH, budget_option, interruptible, read_source, splitting_options, tell
 from chaiwen.cli.messages import NO_SUMMARIES, about_book, basis, outcome, unpriced, use
 from chaiwen.errors import ChaiwenError, InputError
 
@@ -20,10 +19,6 @@ if TYPE_CHECKING:
     from chaiwen.engine.tally import Tally
 
 _LATER = "已提交的任务还在服务端继续。再运行同一条命令会取回结果并接着做，不会重复花钱。"
-
-
-def _tell(sentence: str) -> None:
-    click.echo(f"{datetime.now():%H:%M} {sentence}")
 
 
 def _key() -> str:
@@ -94,8 +89,8 @@ def _run(roots: Sequence[Path], key: str, budget: float | None, cancel: bool, wa
     from chaiwen.engine.settings_file import read_settings
 
     service, ends = Service(key), []
-    books = [Rounds(root, read_settings(root), service, _tell) for root in roots]
-    for rounds, end in Driver(books, budget, cancel, _tell).run(wait):
+    books = [Rounds(root, read_settings(root), service, tell) for root in roots]
+    for rounds, end in Driver(books, budget, cancel, tell).run(wait):
         if isinstance(end, ChaiwenError):
             click.echo(f"{rounds.root.name}：{end}", err=True)
         ends.append(not isinstance(end, ChaiwenError) and _report(rounds, end, cancel))

@@ -3,6 +3,7 @@
 import json
 import re
 import signal
+import time
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -85,6 +86,11 @@ def read_source(path: Path, out: Path | None, encoding: str | None, pattern: str
         path, out = path / FOLDER, out or path
     source = read_book(path, encoding=encoding, pattern=pattern)
     return source, out or Path("拆文库", legal_name(source.title))
+
+
+def tell(sentence: str) -> None:
+    """News from a long run, with the time of day."""
+    click.echo(f"{time.strftime('%H:%M')} {sentence}")
 
 
 def echo_json(value: object) -> None:

@@ -58,6 +58,8 @@ class Entry:
 
 
 def _mended(line: str) -> str:
+    if line.startswith("```"):  # It was copied from a manual or a chat.
+        return ""
     line = unicodedata.normalize("NFKC", line.translate(_MARKS)).expandtabs(4).partition("#")[0].rstrip()
     return _BARE_COLON_IN_BRACES.sub(r"\1: ", _BARE_COLON.sub(r"\1: ", line))
 
