@@ -29,7 +29,7 @@ _CAST = [
     for b in ("青石", "小满", "半仙", "长庚", "晚晴", "守拙", "望舒", "南星")
     for a in "邝蔺訾郗郦逄隗宓郏阚蒯乜竺贲郜厍寇殳"
 ]
-_LONGEST_SENTENCE = 600
+_SENTENCE, _LONGEST_SENTENCE = re.compile(f'{FILLER}[^"]*'), 700
 
 
 def write_long_book(folder: Path, chapters: int, paragraphs: int = PARAGRAPHS) -> Path:
@@ -47,9 +47,13 @@ def write_long_book(folder: Path, chapters: int, paragraphs: int = PARAGRAPHS) -
 
 def _lengthened(text: str, length: int) -> str:
     """Sentences grow first, so that later packets grow with them. Blanks make up the rest."""
-    if text.startswith("{") and (sentences := len(re.findall(f"(?:{FILLER})+", text))):
-        more = (FILLER * 40)[: max(0, min((length - len(text)) // sentences, _LONGEST_SENTENCE))]
-        text = re.sub(f"(?:{FILLER})+", lambda found: found[0] + more, text)
+    if text.startswith("{") and (sentences := len(_SENTENCE.findall(text))):
+        more = (length - len(text)) // sentences
+
+        def longer(found: re.Match[str]) -> str:
+            return (FILLER * 40)[: max(0, min(more, _LONGEST_SENTENCE - len(found[0])))] + found[0]
+
+        text = _SENTENCE.sub(longer, text)
     return text.ljust(length)
 
 

@@ -9,6 +9,7 @@ import pytest
 from chaiwen.engine import patience, window
 from chaiwen.engine.budget import Metered, new_call
 from chaiwen.engine.patience import Patient
+from chaiwen.engine.prices import Price
 from chaiwen.engine.runner import CallFailed, Reply, Request, ServiceFailed, Unavailable, Usage
 from chaiwen.engine.settings import Choices, Settings
 from chaiwen.engine.usage import UsageLog, bill
@@ -135,7 +136,7 @@ def test_the_budget_is_used_up_but_not_passed_even_if_calls_cost_more_than_expec
 def test_the_bill_has_failed_and_dropped_calls_and_what_the_first_version_noted(tmp_path):
     Results(tmp_path).save("report", "basis", [Attempt("sonnet", "accepted", usd=0.5)])
     log = UsageLog(tmp_path)
-    assert bill(log.calls(), Settings()).usd == 0.5
+    assert bill(log.calls(), Settings(common=Choices(price=Price(9, 9, 9, 9)))).usd == 0.5
     for error in (CallFailed("拒绝", Usage("claude", usd=0.25)), CallFailed("超时"), LIMITED):
         outcomes(Metered(Service(lambda *_, error=error: error), log, Settings(), None), 1)
         with (tmp_path / ".chaiwen" / "usage.jsonl").open("a", encoding="utf-8") as file:

@@ -13,7 +13,7 @@ SMALL, LARGE = "haiku", "sonnet"
 """The two models that jobs ask for."""
 DEFAULT_JOBS = 24
 MOST_JOBS = 64
-PAID_STAGES = STAGES | {"verify": "对读"}
+PAID_STAGES = STAGES | {"verify": "对读", "ledger": "入账"}
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ class Call:
         if not (usage := self.usage):
             return self.estimate(settings)
         own = settings.own_price(self.stage, usage.model, self.model)
-        if not own and usage.usd is not None:
+        if usage.usd is not None and (not own or self.stage == EARLIER):
             return usage.usd
         return self._charged((own or LIST_PRICES.get(usage.model) or settings.price(self.stage, self.model)).of(usage))
 
