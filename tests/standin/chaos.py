@@ -7,6 +7,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import suppress
+from difflib import unified_diff
 
 import psutil
 
@@ -95,7 +96,11 @@ def disturbed_run(top, chapters, kills, seed, rate=0.15, timeout=20):
         "kills": killed,
         "faults": dict(faulty.faults),
         "files": len(theirs),
-        "files_that_differ": sorted(name for name in ours | theirs if ours.get(name) != theirs.get(name)),
+        "files_that_differ": [
+            [name, *list(unified_diff(theirs.get(name, "").split("\n"), ours.get(name, "").split("\n"), n=0))[2:10]]
+            for name in ours | theirs
+            if ours.get(name) != theirs.get(name)
+        ],
         "accepted_answers_lost": sorted(lost),
         "accepted_answers_bought_twice": faulty.bought_twice,
         "jobs": jobs,
