@@ -92,7 +92,9 @@ def whole_run(top: Path, chapters: int, sized: Sized) -> dict[str, object]:
         converse(top, standin, "继续全量拆解", "--plugin-dir", ROOT, "--continue")
     assert_full_library(root, chapters)
 
-    stage_of = {call.kind: call.stage for call in UsageLog(root).calls()}
+    stage_of = {}
+    for logged in UsageLog(root).calls():  # A kind that serves several stages gets a row of its own.
+        stage_of[logged.kind] = logged.stage if stage_of.get(logged.kind, logged.stage) == logged.stage else logged.kind
     rows, prefixes = defaultdict(Counter), defaultdict(set)
     for call, counted in standin.bills:
         kind, usage = "main" if call.tools else job_id(call.user).partition("-")[0], usage_of(counted)
