@@ -63,9 +63,10 @@ def test_however_it_is_typed(read):
     habits = [
         *((": ", colon) for colon in ("：", ":", " : ", "：　")),
         *(("  ", indent) for indent in ("\t", "　", "    ")),
-        *((" 2", name) for name in (" Stage 2", " 逐章摘要", " 第2阶段", ' "2"')),
+        *((" 2", name) for name in (" Stage 2", " 逐章摘要", " 第2阶段")),
         (", ", "，"),
         ("12", "１２"),
+        ("4b", '"4B"'),
         ("# 我的设置", "```yaml"),
         ("0.28", "$0.28"),
         ("0.42", "0。42 美元"),
