@@ -113,7 +113,7 @@ def test_a_half_done_library_pays_only_for_the_rest(chaiwen, tmp_path):
         (["快速预览.md"], set()),
         (["文风.md"], {"style"}),
         (["拆文报告.md"], {"report"}),
-        (["剧情/节奏.md", "剧情/情绪模块.md"], {"framework", "plot-1", "rhythm", "emotion"}),
+        (["剧情/节奏.md", "剧情/情绪模块.md"], {"framework", "plot-1", "beats-1", "rhythm", "emotion"}),
     ],
 )
 def test_a_finished_library_pays_only_for_the_files_it_lacks(missing, asked, chaiwen, tmp_path):

@@ -12,7 +12,9 @@ from chaiwen.evidence.address import Address
 from chaiwen.library.book import open_book
 from chaiwen.library.scope import WHOLE, parse_scope, set_scope
 from chaiwen.stages.beats import Window, beats_job
+from chaiwen.stages.cast import merge_cast
 from chaiwen.stages.emotion import emotion_job
+from chaiwen.stages.freshness import phases
 from chaiwen.stages.job import Faults
 from chaiwen.stages.pacing import Pacing, hook_type
 from chaiwen.stages.packets import LIMIT
@@ -58,8 +60,8 @@ def changed(story, changes):
 
 
 def test_code_computes_ranges_and_shares():
-    phases = {"development": "1.4", "climax": "3.1", "ending": None}
-    plot = plot_with({"points": ["3.2-4.3"], "doubtful": ["1.1", "4.4-4.5"]}, {"points": ["1.1-3.3"], **phases})
+    turns = {"development": "1.4", "climax": "3.1", "ending": None}
+    plot = plot_with({"points": ["3.2-4.3"], "doubtful": ["1.1", "4.4-4.5"]}, {"points": ["1.1-3.3"], **turns})
     assert [(unit.span, unit.chars, unit.confidence) for unit in plot.units] == [
         ("第1-3章", 2600, 1),
         ("第3-4章", 1400, 0.7),
@@ -239,3 +241,13 @@ def test_ranges_as_people_type_them(text, scope):
 def test_an_unclear_range_is_refused(text):
     with pytest.raises(InputError, match="1-100"):
         parse_scope(text)
+
+
+def test_turnover_is_counted_on_each_units_own_points():
+    story = story_of(["卞阿橹 卢照水"] * 2, ["卞阿橹 卢照水", "卞阿橹 卢三娘"], ["卞阿橹 卢三娘"] * 2)
+    story = changed(story, {"1.1": {"place": "渡口"}, "3.1": {"place": "渡口"}, "3.2": {"place": "县衙"}})
+    plot = plot_with({"points": ["1.1-2.1"]}, {"points": ["2.2-3.2"]}, story=story)
+    assert [(p.places, p.entering, p.leaving, p.payoffs) for p in phases(plot, merge_cast(story, []))] == [
+        ([("渡口", True)], ["卞阿橹", "卢照水"], ["卢照水"], 5),
+        ([("渡口", False), ("县衙", True)], ["卢三娘"], [], 0),
+    ]

@@ -10,7 +10,7 @@ from chaiwen.stages.forms import Form, form_job
 from chaiwen.stages.framework import Framework, framework_lines
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import within
-from chaiwen.stages.parts import Arc, ArcText, Part, Unit
+from chaiwen.stages.parts import Arc, ArcText, Part, units_of
 from chaiwen.stages.story import Story
 from chaiwen.stages.windows import span_of
 
@@ -45,9 +45,5 @@ def gathered(parts: Sequence[Part], answer: Arcs | None) -> list[Part]:
     """Without an answer, the parts go on to the next level as they are."""
     if answer is None:
         return list(parts)
-
-    def units(run: Sequence[Part]) -> list[Unit]:
-        return [unit for part in run for unit in (part.units if isinstance(part, Arc) else [part])]
-
     edges = pairwise([*(arc.first - 1 for arc in answer.arcs), len(parts)])
-    return [Arc(text, units(parts[start:end])) for text, (start, end) in zip(answer.arcs, edges, strict=True)]
+    return [Arc(text, units_of(*parts[start:end])) for text, (start, end) in zip(answer.arcs, edges, strict=True)]

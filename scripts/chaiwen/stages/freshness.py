@@ -3,13 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from chaiwen.evidence.names import simplified
 from chaiwen.stages.cast import Person
-from chaiwen.stages.parts import Part, Unit
+from chaiwen.stages.parts import Part, Unit, units_of
 from chaiwen.stages.plot import Plot
-from chaiwen.stages.windows import span_of
 
 _LEADS = 6
 _PLACES = 3
@@ -18,46 +16,39 @@ _PLACES = 3
 @dataclass(frozen=True)
 class Phase:
     part: Part
-    span: str
     places: Sequence[tuple[str, bool]]
     """The commonest, each with whether the book has not been there before."""
     entering: Sequence[str]
     """Its leading people who led no earlier phase."""
     leaving: Sequence[str]
-    """Those who led the phase before and are absent."""
+    """Its leading people who are not seen again."""
     payoffs: float
     """In ten chapters."""
 
 
 def phases(plot: Plot, cast: Sequence[Person]) -> list[Phase]:
-    """A phase lasts from the start of an arc, or of a unit if there are no arcs, to the start of the next."""
-    story, positions = plot.story, {number: n for n, number in enumerate(plot.story.chapters)}
-    starts: dict[int, Part] = {}
-    for part in plot.arcs or plot.units:
-        starts.setdefault(positions[part.chapters[0].number] if starts else 0, part)
-    present: dict[int, Counter[str]] = defaultdict(Counter)
+    """A phase is an arc, or a unit if the book is too short for arcs."""
+    story, paid = plot.story, Counter(loop.point for loop in plot.loops.values())
+    present = defaultdict(list)
     for person in cast:
         for address in person.points:
-            present[address.chapter][person.name] += 1
-    paid = Counter(loop.point.chapter for loop in plot.loops.values())
-    found, visited, led, before = [], set[str](), set[str](), list[str]()
-    for start, end in pairwise([*sorted(starts), len(positions)]):
-        entries, people = story.entries[start:end], Counter[str]()
-        chapters = [chapter for chapter, _ in entries]
-        for chapter in chapters:
-            people.update(present[chapter.number])
-        leads = [name for name, _ in people.most_common(_LEADS)]
-        places = Counter(point.place for _, summary in entries for point in summary.points if point.place)
+            present[address].append(person)
+    found, visited, led = [], set[str](), set[Person]()
+    for part in plot.arcs or plot.units:
+        own = {address for unit in units_of(part) for address in unit.points}
+        points = sorted(own, key=story.rank)
+        leads = [person for person, _ in Counter(p for address in points for p in present[address]).most_common(_LEADS)]
+        places = Counter(place for address in points if (place := story.points[address].place))
+        goes_on = points[-1].chapter != story.entries[-1][0].number
         phase = Phase(
-            part=starts[start],
-            span=span_of(chapters),
+            part=part,
             places=[(place, simplified(place) not in visited) for place, _ in places.most_common(_PLACES)],
-            entering=[name for name in leads if name not in led],
-            leaving=[name for name in before if name not in people],
-            payoffs=10 * sum(paid[chapter.number] for chapter in chapters) / len(chapters),
+            entering=[person.name for person in leads if person not in led],
+            leaving=[person.name for person in leads if goes_on and person.points[-1] in own],
+            payoffs=10 * sum(paid[address] for address in points) / len(part.chapters),
         )
         found.append(phase)
-        visited, led, before = visited | set(map(simplified, places)), led | set(leads), leads
+        visited, led = visited | set(map(simplified, places)), led | set(leads)
     return found
 
 

@@ -95,3 +95,7 @@ class Arc:
 
 
 Part = Unit | Arc
+
+
+def units_of(*parts: Part) -> list[Unit]:
+    return [unit for part in parts for unit in (part.units if isinstance(part, Arc) else [part])]
