@@ -12,6 +12,7 @@ from keeping import CAST, PROSE, change, event, obtains, parts, person
 from chaiwen.ledger import commits, schema
 from chaiwen.ledger.home import PROJECTIONS, RUNS, Refusal
 from chaiwen.ledger.shape import faults_in
+from chaiwen.ledger.written import faults_of
 from making import LAUNCHER, run
 from standin.client import ROOT
 
@@ -132,7 +133,9 @@ def test_a_malformed_artifact_is_refused_whole_naming_the_field(book, content, f
     assert (book.projections(), len(commits.listing(book.root))) == (before, 1)
 
 
-@pytest.mark.parametrize("text", ["", "{", "[]", '{"a": NaN}', '{"a": 1, "a": 2}', '"\\ud83d"', "[" * 9_999])
+@pytest.mark.parametrize(
+    "text", ["", '{"a": ', "[1, 2]", '{"a": NaN}', '{"a": 1, "a": 2}', '"\\ud83d"', '{"层": ' * 9_999]
+)
 def test_a_file_that_is_no_artifact_is_refused(book, text):
     (book.root / ".webnovel/tmp/extraction_result.json").write_bytes(text.encode())
     assert book("chapter-commit", "--chapter", 1, status=1)["code"] == "INVALID_ARTIFACT"
@@ -141,7 +144,8 @@ def test_a_file_that_is_no_artifact_is_refused(book, text):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gb18030"])
 def test_other_spellings_and_encodings_give_the_same_ledger(book, encoding):
     book.commit(2, **FULL)
-    before, path = book.projections([("held", "signature"), ("chapters", "name")]), book.root / ".webnovel/tmp"
+    of_the_files = [("held", "signature"), ("chapters", "name"), ("chapters", "stamp")]
+    before, path = book.projections(of_the_files), book.root / ".webnovel/tmp"
     text = (path / "extraction_result.json").read_text("utf-8").replace(": 100", ': "high"')
     words = "field field_path old from new new_value event_type type entity_type type subject entity_id owner holder "
     words += "content description rule_content rule relationship_type relation_type index scene_index "
@@ -155,7 +159,7 @@ def test_other_spellings_and_encodings_give_the_same_ledger(book, encoding):
     (path / "extraction_result.json").write_bytes(text.encode(encoding))
     book.write(2).write_bytes(PROSE.replace("\n", "\r\n").encode(encoding))
     book("chapter-commit", "--chapter", 2)
-    assert book.projections([("held", "signature"), ("chapters", "name")]) == before
+    assert book.projections(of_the_files) == before
 
 
 def test_mentions_become_aliases_by_confidence_and_by_the_prose(book):
@@ -172,6 +176,62 @@ def test_what_the_prose_does_not_say_is_warned_of(book):
     outcome = book.commit(2, changes=changes, events=[loop], entities=[person("he", "何九")])
     for word, warning in zip(("元婴", "三百两", "何九", "玉玺"), outcome["warnings"], strict=True):
         assert word in warning
+
+
+def test_a_sure_appearance_introduces_someone_whom_the_prose_names(empty):
+    seen = {"id": "kuang", "type": "角色", "mentions": ["他", "邝青石"], "confidence": 0.95}
+    changes = [change("kuang", "realm", "练气", "筑基")]
+    for doubt in ({"confidence": 0.8}, {"mentions": ["他"]}, {"mentions": ["何九"]}, {"type": "人"}):
+        assert empty.commit(1, status=1, seen=[seen | doubt], changes=changes)["code"] == "INVALID_ARTIFACT"
+    empty.put(parts(1, seen=[seen], changes=changes))
+    assert faults_of(empty.root / ".webnovel/tmp/extraction_result.json") == []
+    assert "邝青石" in empty("chapter-commit", "--chapter", 1)["warnings"][0]
+    assert empty("index", "get-by-alias", "--alias", "邝青石")[0]["current_json"] == {"realm": "筑基"}
+    assert empty.commit(2, status=1, seen=[seen | {"id": "typo"}])["code"] == "INVALID_ARTIFACT"
+
+
+def test_a_breakthrough_raises_the_rank_where_the_book_keeps_it(book):
+    book.commit(2, changes=[change("lin", "power.realm", None, "练气")])
+    book.commit(3, events=[event("power_breakthrough", "lin", old="练气", new="筑基")])
+    assert book.state("lin") == {"power": {"realm": "筑基"}}
+
+
+def test_an_event_that_goes_on_from_a_delta_counts(book):
+    steps = [{"field": "realm", "old": old, "new": new} for old, new in (("练气", "筑基"), ("筑基", "金丹"))]
+    events = [event("character_state_changed", "kuang", **step) for step in steps]
+    assert book.commit(2, changes=[change("kuang", **steps[0])], events=events)["findings"] == []
+    assert book.state("kuang") == {"realm": "金丹"}
+
+
+def test_threads_under_a_person_s_name_stay_apart_and_close_by_kind(book):
+    kinds = {"井底的钟": "open_loop_created", "断水刀": "open_loop_created", "再进渡口": "promise_created"}
+    book.commit(2, events=[event(kind, "邝青石", content=content) for content, kind in kinds.items()])
+    book.commit(3, events=[event("promise_paid_off", "邝青石")])
+    assert [loop["content"] for loop in book("index", "open-loops")] == ["井底的钟", "断水刀"]
+
+
+@pytest.mark.parametrize(
+    ("said", "due"),
+    [({"urgency": "紧急"}, 22), ({"expected_payoff": "三章之内"}, 5), ({"expected_payoff": "第十五章"}, 15)],
+)
+def test_a_loop_falls_due_as_it_is_said_in_chinese(book, said, due):
+    book.commit(2, events=[event("open_loop_created", "bell", content="井底的钟", **said)])
+    assert book("index", "open-loops")[0]["due_chapter"] == due
+
+
+def test_a_payoff_in_the_summary_needs_its_event_and_shows_the_loop_s_words(book):
+    book.commit(2, events=[LOOP])
+    told = {"summary_text": "过河。\n## 伏笔\n- [回收] 敲钟的人"}
+    assert "敲钟的人" in book.commit(3, **told)["warnings"][0]
+    assert book.commit(3, events=[event("open_loop_closed", "bell")], **told)["warnings"] == []
+    book.commit(2, events=[event("open_loop_created", "bell", content="那口钟")])
+    assert "- [回收] 那口钟\n" in (book.root / PROJECTIONS / "summaries/ch0003.md").read_text("utf-8")
+
+
+def test_a_file_with_no_chapter_number_is_pointed_out(book):
+    (book.root / "正文/0002-过河.md").write_text(PROSE, encoding="utf-8")
+    assert book("preflight")["unnumbered_files"] == ["正文/0002-过河.md"]
+    assert book("init")["chapters"] == ["1"]
 
 
 def test_run_signals_are_logged(book):
@@ -202,19 +262,24 @@ def test_a_mistyped_root_finds_no_other_book(book, chaiwen, monkeypatch):
     for root in ("正文", "typo", ""):
         status, printed = chaiwen("--project-root", root, "index", "open-loops")
         assert (status, json.loads(printed)["error"]["code"]) == (1, "NOT_FOUND")
+    assert chaiwen("--project-root", "正文", "init")[0] == 1
     assert not (book.root / "typo").exists()
 
 
 @pytest.mark.parametrize(
     ("command", "unwanted"),
-    [(["index", "get-core-entities"], {"filelock", "opencc"}), (["chapter-commit", "--chapter", 1], set())],
+    [
+        (["index", "get-core-entities"], {"filelock", "opencc", "chardet"}),
+        (["preflight"], {"chardet"}),
+        (["chapter-commit", "--chapter", 1], set()),
+    ],
 )
 def test_commits_and_queries_import_nothing_heavy(book, command, unwanted):
     env = os.environ | {"CHAIWEN_PYTHON": sys.executable, "PYTHONPROFILEIMPORTTIME": "1"}
     done = run(*command, env=env, cwd=book.root, command=LAUNCHER)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, "sqlite3" in imported) == (0, True)
-    assert not imported & {"pydantic", "jinja2", "yaml", "chardet", "jsonschema", "numpy", *unwanted}
+    assert not imported & {"pydantic", "jinja2", "yaml", "jsonschema", "numpy", *unwanted}
 
 
 @pytest.mark.parametrize("name", schema.SCHEMAS)

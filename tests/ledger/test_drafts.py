@@ -72,6 +72,13 @@ def test_a_faulty_line_is_quoted_and_leaves_no_artifact_to_commit(book, line):
     assert book("chapter-commit", "--chapter", 1, status=1)["code"] == "NOT_FOUND"
 
 
+def test_a_new_loop_under_a_taken_id_is_kept_and_one_said_again_is_not_doubled(book):
+    for chapter, content in enumerate(("井底那口钟是谁敲的", "断水刀从哪里来", "那口钟究竟是谁敲的"), 2):
+        drafted(book, chapter, f"埋|4|mi|60|{content}\n摘要|完")
+        book("chapter-commit", "--chapter", chapter)
+    assert [(loop["id"], loop["planted_chapter"]) for loop in book("index", "open-loops")] == [("mi", 2), ("mi_2", 3)]
+
+
 def test_a_damaged_draft_is_expanded_or_refused_and_never_crashes(book):
     rng, passed = random.Random(3), 0
     book.write(2)

@@ -26,7 +26,7 @@ def old(tmp_path, chaiwen):
         (project.root / ".webnovel" / name).write_bytes(b"theirs")
     project.write(1)
     seen = [{"id": "kuang", "type": "角色", "mentions": ["他", "邝青石", "邝木头"], "confidence": 0.9}]
-    loops = [event("open_loop", name, description=f"{name}之谜", urgency="紧急") for name in ("钟", "刀")]
+    loops = [event("open_loop", name, description=f"{name}之谜", urgency="很急") for name in ("钟", "刀")]
     theirs(project.root, 1, seen=seen, events=loops, changes=[{"id": "kuang", "field_path": "realm", "to": "练气"}])
     theirs(project.root, 2, "rejected", changes=[change("kuang", "realm", "练气", "金丹")], pending=["那人"])
     faulty = [{"entity_id": "kuang", "field": "age"}, change("kuang", "realm", "练气", "筑基"), "?"]

@@ -13,9 +13,10 @@ from copy import deepcopy
 import pytest
 from keeping import CAST, PEOPLE, Project, change, event, obtains, parts, person
 
-from chaiwen.ledger import commits, queries, revisions, survey
+from chaiwen.ledger import commits, merging, queries, revisions, survey
 from chaiwen.ledger.home import COMMITS, PROJECTIONS, Refusal
-from chaiwen.ledger.index import INDEX, reading
+from chaiwen.ledger.identity import merge, unmerge
+from chaiwen.ledger.index import INDEX, reading, updating
 from making import LAUNCHER
 from standin.client import ROOT
 
@@ -106,6 +107,28 @@ def test_any_history_gives_the_projections_of_one_pass_in_order(tmp_path, seed):
     assert project.projections(REVISION_NAMES) == in_order.projections(REVISION_NAMES)
     assert len(commits.listing(project.root)) == 26
     assert_equals_a_rebuild(project)
+
+
+@pytest.mark.parametrize("seed", range(3 * ROUNDS))
+def test_merges_among_the_commits_equal_a_rebuild_and_can_all_be_taken_back(tmp_path, seed):
+    rng, project, plain = random.Random(seed), Project(tmp_path / "并"), Project(tmp_path / "不并")
+    for step in range(12):
+        artifacts = made_up(rng, chapter := rng.randint(2, 5) if step else 1, reject=0)
+        for one in (project, plain):
+            one.store(chapter, artifacts)
+        with updating(project.root) as db, suppress(Refusal):
+            entity, into = rng.sample(list(PEOPLE), 2)
+            merge(project.root, db, entity, into) if step % 3 != 2 else unmerge(project.root, db, entity)
+        project.store(*(again := (6, made_up(rng, 6, reject=0))))
+        plain.store(*again)
+        if step % 4 == 3:
+            assert_equals_a_rebuild(project)
+    with updating(project.root) as db:
+        merged = merging.projected(db)
+        assert merged
+        for entity in merged:
+            unmerge(project.root, db, entity)
+    assert project.projections(REVISION_NAMES) == plain.projections(REVISION_NAMES)
 
 
 WRITER = """

@@ -36,6 +36,7 @@ _COMMANDS = {
     "artifacts": "commit:write_artifacts",
     "chapter-commit": "commit:chapter_commit",
     "resolve": "commit:resolve",
+    "merge-entity": "ledger:merge_entity",
     "continuity": "ledger:continuity",
     "brief": "ledger:brief",
     "index": "index:index",

@@ -89,12 +89,15 @@ def chapter_commit(
     "--name", "names", nargs=2, multiple=True, metavar="叫法 答案", help="答案是实体的 id 或名字、new 或 skip。"
 )
 @click.option("--waive-outline", is_flag=True, help="大纲里漏写的情节点是有意不写的。")
+@click.option("--close", "closed", multiple=True, metavar="伏笔", help="这一章已经了结的伏笔或承诺，写 id 或内容。")
 @in_project
-def resolve(root: Path, chapter: int, names: tuple[tuple[str, str], ...], waive_outline: bool) -> object:
-    """答复一章里待定的叫法和漏写的情节点，然后入账。不调用模型。"""
+def resolve(
+    root: Path, chapter: int, names: tuple[tuple[str, str], ...], waive_outline: bool, closed: tuple[str, ...]
+) -> object:
+    """答复一章里待定的叫法、漏写的情节点和漏记的回收，然后入账。不调用模型。"""
     from chaiwen.ledger.resolving import resolved
 
-    if not (names or waive_outline):
-        raise click.UsageError("请给出 --name 或 --waive-outline。")
+    if not (names or waive_outline or closed):
+        raise click.UsageError("请给出 --name、--waive-outline 或 --close。")
     with updating(root) as db:
-        return store(root, db, resolved(root, db, chapter, dict(names), waive_outline))
+        return store(root, db, resolved(root, db, chapter, dict(names), waive_outline, closed))

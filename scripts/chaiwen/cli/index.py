@@ -45,7 +45,7 @@ def recent_appearances(root: Path, limit: int) -> object:
 def get_aliases(root: Path, entity: str) -> object:
     """一个实体的名字和别名。"""
     with reading(root) as db:
-        queries.require_entity(db, entity)
+        entity = queries.known(db, entity)
         return {"entity": entity, "aliases": queries.aliases_of(db, entity)}
 
 

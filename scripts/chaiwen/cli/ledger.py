@@ -9,6 +9,7 @@ from chaiwen.ledger import commits, home, survey
 from chaiwen.ledger.home import Refusal
 from chaiwen.ledger.index import reading, updating
 from chaiwen.ledger.projecting import project
+from chaiwen.ledger.prose import FOLDER, chapter_files
 
 
 @click.command()
@@ -17,13 +18,15 @@ def init(root: Path) -> object:
     """给自己的书建一个账本。原有的 webnovel-writer 提交会导入，它的文件不动。"""
     from chaiwen.ledger.importing import import_commits
 
+    if root.resolve().name == FOLDER:
+        raise Refusal("NOT_FOUND", f"「{root}」是放正文的文件夹。请把 --project-root 指向它的上一层，再运行 init。")
     home.create(root)
     with updating(root) as db:
         imported = import_commits(root, db)
     if unreadable := imported["unreadable"]:
         message = f"账本已建好，但有 {len(unreadable)} 个旧提交读不了。修好后再运行 init，或者重新提交这些章。"
         raise Refusal("IMPORT_INCOMPLETE", message, imported=imported)
-    return {"project_root": str(root.resolve()), "imported": imported}
+    return {"project_root": str(root.resolve()), "chapters": survey.ranges(chapter_files(root)), "imported": imported}
 
 
 @click.command()
@@ -53,6 +56,21 @@ def brief(root: Path, chapter: int | None) -> str:
 
     with reading(root) as db:
         return brief(root, db, chapter)
+
+
+@click.command()
+@click.option("--entity", metavar="A", required=True, help="要并走的实体，写 id 或名字。")
+@click.option("--into", metavar="B", help="留下的实体；A 的名字成为它的别名。")
+@click.option("--undo", is_flag=True, help="撤销 A 的合并。")
+@in_project
+def merge_entity(root: Path, entity: str, into: str | None, undo: bool) -> object:
+    """记下两个实体其实是同一个。不调用模型，可以撤销。"""
+    from chaiwen.ledger.identity import merge, unmerge
+
+    if bool(into) == undo:
+        raise click.UsageError("请给出 --into 和 --undo 中的一个。")
+    with updating(root) as db:
+        return merge(root, db, entity, into) if into else unmerge(root, db, entity)
 
 
 @click.group()

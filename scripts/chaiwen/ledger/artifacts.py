@@ -8,10 +8,10 @@ from typing import Any, NoReturn
 
 from chaiwen.evidence.wording import pairs
 from chaiwen.ledger.home import ARTIFACTS, Json, Refusal, dumps, text_of
-from chaiwen.ledger.schema import EXTRACTION, OPENING, REVIEW, SCHEMAS
+from chaiwen.ledger.schema import CLOSING, EXTRACTION, OPENING, REVIEW, SCHEMAS
 from chaiwen.ledger.shape import faults_in
 from chaiwen.ledger.spellings import canonical
-from chaiwen.ledger.synopsis import planted_in
+from chaiwen.ledger.synopsis import tagged
 
 _LARGEST = 2 * 2**20
 _MOST_FAULTS = 20
@@ -81,14 +81,23 @@ def _repeated_ids(extraction: Json) -> Iterator[str]:
 
 
 def loops_without_events(extraction: Json) -> Iterator[str]:
+    for loop in _without_events(extraction, "埋设", OPENING):
+        yield f"summary_text：埋设的「{loop}」在 accepted_events 里没有对应的 open_loop_created"
+
+
+def payoffs_without_events(extraction: Json) -> Iterator[str]:
+    for loop in _without_events(extraction, "回收", CLOSING):
+        yield f"摘要说「{loop}」已经回收，却没有对应的事件，账上它还悬着。"
+
+
+def _without_events(extraction: Json, tag: str, kinds: Sequence[str]) -> list[str]:
     """A loop may be worded quite differently in its event, so an event that matches nothing covers any one."""
-    spare = [e["payload"].get("content", "") for e in extraction["accepted_events"] if e["event_type"] in OPENING]
+    spare = [e["payload"].get("content", "") for e in extraction["accepted_events"] if e["event_type"] in kinds]
     unmatched = []
-    for loop in planted_in(extraction["summary_text"]):
+    for loop in tagged(extraction["summary_text"], tag):
         best = max(spare, key=lambda content: len(pairs(loop) & pairs(content)), default="")
         if pairs(loop) & pairs(best):
             spare.remove(best)
         else:
             unmatched.append(loop)
-    for loop in unmatched[len(spare) :]:
-        yield f"summary_text：埋设的「{loop}」在 accepted_events 里没有对应的 open_loop_created"
+    return unmatched[len(spare) :]

@@ -1,6 +1,7 @@
 """The commits: a file for each revision of each chapter, written once and never changed.
 
 A name says chapter, revision and status, so one listing of the folder tells what the projections should hold.
+The merges of entities lie among them: a file for each decision, holding all that were then in force.
 """
 
 import os
@@ -14,6 +15,7 @@ from chaiwen.ledger.home import COMMITS, FORMAT, Json, dumps, read_stored
 
 ACCEPTED, REJECTED = "accepted", "rejected"
 _NAME = re.compile(rf"(\d{{6}})-(\d{{4,}})-({ACCEPTED}|{REJECTED})-[0-9a-f]{{8}}\.json")
+_MERGES = re.compile(r"merges-\d{4,}-[0-9a-f]{8}\.json")
 
 
 def listing(root: Path) -> list[str]:
@@ -32,19 +34,31 @@ def revisions(names: list[str], chapter: int) -> list[str]:
     return list(filter(_NAME.fullmatch, names[first:last]))
 
 
+def merges(names: list[str]) -> list[str]:
+    return list(filter(_MERGES.fullmatch, names[bisect_left(names, "merges") :]))
+
+
 def read(root: Path, name: str) -> Json:
     return read_stored(root / COMMITS / name)
 
 
 def append(root: Path, commit: Json) -> int:
     """Gives the revision's number. The caller holds the lock."""
+    chapter = commit["chapter"]
+    return _write(root, commit, revisions(listing(root), chapter), f"{chapter:06}", commit["status"])
+
+
+def append_merges(root: Path, merged: Json) -> None:
+    _write(root, {"merged": merged}, merges(listing(root)), "merges")
+
+
+def _write(root: Path, content: Json, earlier: list[str], head: str, *tail: str) -> int:
     from datetime import UTC, datetime
 
     from chaiwen.library.files import write_atomic
 
-    revision = 1 + max((int(name.split("-")[1]) for name in revisions(listing(root), commit["chapter"])), default=0)
+    revision = 1 + max((int(name.split("-")[1]) for name in earlier), default=0)
     stamp = {"format": FORMAT, "revision": revision, "time": datetime.now(UTC).isoformat(timespec="seconds")}
-    data = dumps(commit | stamp).encode("utf-8")
-    name = f"{commit['chapter']:06}-{revision:04}-{commit['status']}-{zlib.crc32(data):08x}.json"
-    write_atomic(root / COMMITS / name, data)
+    data = dumps(content | stamp).encode("utf-8")
+    write_atomic(root / COMMITS / "-".join([head, f"{revision:04}", *tail, f"{zlib.crc32(data):08x}.json"]), data)
     return revision

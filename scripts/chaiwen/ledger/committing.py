@@ -5,9 +5,9 @@ from copy import deepcopy
 from pathlib import Path
 from sqlite3 import Connection
 
-from chaiwen.ledger import artifacts, commits, revisions
+from chaiwen.ledger import artifacts, commits, merging, revisions
 from chaiwen.ledger.continuity import findings_in, overdue
-from chaiwen.ledger.grounding import Grounding
+from chaiwen.ledger.grounding import Grounding, introduce_newcomers
 from chaiwen.ledger.home import Json, Refusal, dumps
 from chaiwen.ledger.projecting import project
 from chaiwen.ledger.prose import Prose
@@ -30,7 +30,9 @@ def prepare(db: Connection, chapter: int, prose: Prose, given: Mapping[str, obje
 def assemble(db: Connection, chapter: int, prose: Prose | None, parts: Json) -> Json:
     """Only an imported chapter may be without prose."""
     cast = cast_of(db, parts[EXTRACTION])
-    warnings = link(db, chapter, parts[EXTRACTION], cast)
+    warnings = introduce_newcomers(parts[EXTRACTION], cast, prose.text if prose else "")
+    warnings += link(db, chapter, parts[EXTRACTION], cast)
+    warnings += artifacts.payoffs_without_events(parts[EXTRACTION])
     lately = db.execute(
         "SELECT entity FROM appearances WHERE seen AND chapter BETWEEN ?1 - ?2 AND ?1 - 1", (chapter, _RECENT)
     )
@@ -39,7 +41,7 @@ def assemble(db: Connection, chapter: int, prose: Prose | None, parts: Json) -> 
         grounding.examine(parts[EXTRACTION])
     stored = prose.stored() if prose else {}
     if stored and (read := parts[EXTRACTION].get("prose_hash", stored["hash"])) != stored["hash"]:
-        stored["hash"] = read  # So the chapter still counts as edited.
+        stored |= {"hash": read, "stamp": None}  # So the chapter still counts as edited.
         warnings.append("正文在提取之后又改过，入账的是旧稿的事实。请重新提取这一章。")
     aliases = list(dict.fromkeys(grounding.aliases))
     return {
@@ -82,7 +84,7 @@ def objections(commit: Json) -> list[str]:
 def store(root: Path, db: Connection, commit: Json) -> Json:
     """Appends the commit and projects it. A rejected one is kept too, and then raises."""
     chapter = commit["chapter"]
-    later = revisions.dependants(db, chapter, rows_of("", commit))
+    later = revisions.dependants(db, chapter, merging.applied(rows_of("", commit), merging.projected(db)))
     before = revisions.findings_of(db, later)
     outcome = {"chapter": chapter, "status": commit["status"], "revision": commits.append(root, commit)}
     project(root, db)

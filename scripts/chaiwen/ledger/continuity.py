@@ -111,5 +111,5 @@ def overdue(db: Connection, chapter: int, most: int = _MOST_OVERDUE) -> Iterator
     query = "SELECT * FROM threads WHERE closed IS NULL AND due < ?1 AND chapter < ?1 ORDER BY due DESC LIMIT ?2"
     for thread in db.execute(query, (chapter, most)).fetchall():
         there = _place(thread) if thread["planted"] == thread["chapter"] else Place(thread["planted"])
-        message = f"「{thread['content']}」埋在{there}，本该在第{thread['due']}章之前交代，到第{chapter}章还悬着。"
+        message = f"「{thread['content']}」埋在{there}，最迟该在第{thread['due']}章交代，到第{chapter}章还悬着。"
         yield Finding("overdue", thread["subject"], Place(chapter), there, message)

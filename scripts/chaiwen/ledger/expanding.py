@@ -4,6 +4,7 @@ import re
 from itertools import count
 from sqlite3 import Connection
 
+from chaiwen.evidence.wording import pairs
 from chaiwen.ledger import threads
 from chaiwen.ledger.artifacts import refuse
 from chaiwen.ledger.draft import NAME, VERDICTS, Entry, read_draft
@@ -17,6 +18,8 @@ from chaiwen.ledger.state import leaves, nested, standing
 from chaiwen.ledger.values import is_nothing
 
 _TOLD = {"规则": "world_rule_revealed", "破例": "world_rule_broken", "埋": "open_loop_created", "诺": "promise_created"}
+_RESTATED = 0.3
+"""A thread is said again if so many of the pairs of characters are the same."""
 _TOP_LEVEL = {"时间": "time", "摘要": "summary_text", "承接": "handoff"}
 
 
@@ -37,7 +40,7 @@ class _Expansion:
         self._out: Json = {key: [] for schema in SCHEMAS.values() for key in schema["required"]}
         self._top: Json = {"chapter": chapter, "prose_hash": prose.hash}
         self._renamed: dict[str, str] = {}
-        self._open = {thread["subject"]: thread["kind"] for thread in threads.open_before(db, chapter)}
+        self._open = {thread["subject"]: dict(thread) for thread in threads.open_before(db, chapter)}
         self._shown = entities_for(db, chapter, prose.text)
         self._faults: list[str] = []
 
@@ -75,11 +78,11 @@ class _Expansion:
             case "埋" | "诺":
                 self._plant(entry)
             case "收":
-                if not (kind := self._open.pop(said["id"], None)):
+                if not (thread := self._open.pop(said["id"], {})):
                     self._faults.append(
                         entry.fault("收的不是悬着的伏笔或承诺。请用账本里的 id，账本里没有就删掉这一行")
                     )
-                closing = "promise_paid_off" if kind == "promise" else "open_loop_closed"
+                closing = threads.closing_of(thread.get("kind", ""))
                 self._event(entry, closing, said["id"], {"content": said["content"]})
             case "大纲":
                 out[VERDICTS[said["verdict"]]].append(said["node"])
@@ -98,9 +101,8 @@ class _Expansion:
         elif self._cast.name(entity) and name not in self._cast.words_for(entity) and entity not in self._shown:
             entity = next(free for n in count(2) if not self._cast.name(free := f"{said['id']}_{n}"))
         self._renamed[said["id"]] = entity
-        self._cast.introduced[entity], self._cast.types[entity] = name, said["type"]
-        payload = {"name": name} | ({"description": said["about"]} if said["about"] else {})
-        delta = {"entity_id": entity, "action": "upsert", "entity_type": said["type"], "payload": payload}
+        delta = self._cast.introduce(entity, said["type"], name)
+        delta["payload"] |= {"description": said["about"]} if said["about"] else {}
         self._out["entity_deltas"].append(delta)
 
     def _id(self, entry: Entry, column: str = "id") -> str:
@@ -134,9 +136,13 @@ class _Expansion:
             self._change(entry, OWNER, giver or None, owner)
 
     def _plant(self, entry: Entry) -> None:
-        said = entry.columns
-        self._open[said["id"]] = "promise" if entry.tag == "诺" else "loop"
-        self._event(entry, _TOLD[entry.tag], said["id"], {"content": said["content"], "urgency": int(said["urgency"])})
+        """Under the id of an open thread about something else, a new one would be lost."""
+        subject, content = entry.columns["id"], entry.columns["content"]
+        held = self._open.get(subject, {}).get("content", content)
+        if held != content and len(pairs(held) & pairs(content)) < _RESTATED * len(pairs(content)):
+            subject = next(free for n in count(2) if (free := f"{subject}_{n}") not in self._open)
+        self._open[subject] = {"kind": "promise" if entry.tag == "诺" else "loop", "content": content}
+        self._event(entry, _TOLD[entry.tag], subject, {"content": content, "urgency": int(entry.columns["urgency"])})
 
     def _appears(self, entity: str, mentions: list[str], confidence: float) -> None:
         seen = {"id": entity, "type": self._cast.type(entity), "mentions": mentions, "confidence": confidence}

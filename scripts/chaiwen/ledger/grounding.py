@@ -10,7 +10,7 @@ from chaiwen.evidence.wording import folded, pairs, shared
 from chaiwen.ledger.home import Json
 from chaiwen.ledger.references import Cast
 from chaiwen.ledger.rows import OWNER
-from chaiwen.ledger.schema import ADOPTED, CHARACTER, DOUBTFUL, THREAD_EVENTS
+from chaiwen.ledger.schema import ADOPTED, CHARACTER, DOUBTFUL, ENTITY_TYPES, THREAD_EVENTS
 from chaiwen.ledger.values import LIFE, is_nothing
 
 _ANYONE = re.compile(
@@ -27,6 +27,19 @@ _SHORT, _MOST_CHARACTERS = 6, 0.7
 
 def names_one(word: str) -> bool:
     return not (is_generic(word) or _ANYONE.fullmatch(simplified(word)))
+
+
+def introduce_newcomers(extraction: Json, cast: Cast, text: str) -> list[str]:
+    """A sure appearance introduces an unknown id, if it gives a type and names of the prose that nobody has yet."""
+    warnings = []
+    for seen in extraction["entities_appeared"]:
+        if cast.name(seen["id"]) or seen.get("type") not in ENTITY_TYPES or seen.get("confidence", 0) <= ADOPTED:
+            continue
+        names = [name for name in map(str.strip, seen.get("mentions", ())) if name and names_one(name)]
+        if names and names[0] in text and not any(map(cast.called, names)):
+            extraction["entity_deltas"].insert(0, cast.introduce(seen["id"], seen["type"], names[0]))
+            warnings.append(f"账本里原先没有「{names[0]}」，已记为新的{seen['type']}。")
+    return warnings
 
 
 def _is_number(value: object) -> bool:
@@ -66,7 +79,7 @@ class Grounding:
     def _mentions(self, entity: str, mentions: list[str], confidence: float) -> None:
         name, said = self._cast.name(entity), "、".join(mentions)
         if confidence < DOUBTFUL:
-            self.warnings.append(f"「{said}」是不是{name}很没把握（{confidence}），没有记入，请作者确认。")
+            self.warnings.append(f"「{said}」是不是{name}很没把握（{confidence}），没有算作出场或别名，请作者确认。")
             return
         if confidence <= ADOPTED:
             self.warnings.append(f"把「{said}」当作{name}，把握不大（{confidence}），没有记为别名。")

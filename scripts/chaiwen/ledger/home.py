@@ -30,18 +30,13 @@ def dumps(value: object) -> str:
 
 
 def text_of(data: bytes, name: str) -> str:
-    """Nearly every file is UTF-8, and loading the detector would add half to the time of a commit."""
-    from chaiwen.source.text import normalise
+    """The ledger's commands have no --encoding to advise."""
+    from chaiwen.source.decoding import decode
 
     try:
-        return normalise(data.decode("utf-8"))
-    except UnicodeDecodeError:
-        from chaiwen.source.decoding import decode
-
-        try:
-            return decode(data, name)
-        except InputError:
-            raise Refusal("BAD_ENCODING", f"认不出「{name}」的文字编码。请把它另存为 UTF-8 再试。") from None
+        return decode(data, name)
+    except InputError:
+        raise Refusal("BAD_ENCODING", f"认不出「{name}」的文字编码。请把它另存为 UTF-8 再试。") from None
 
 
 def read_stored(path: Path) -> Json:

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from chaiwen.ledger.home import text_of
-from chaiwen.ledger.prose import CHAPTER, SUFFIXES
+from chaiwen.ledger.prose import CHAPTER, is_text
 from chaiwen.source.numerals import NUMERAL, value_of
 
 FOLDER = "大纲"
@@ -20,7 +20,7 @@ def planned(root: Path, chapter: int) -> str:
     entries = [""]
     for path in sorted((root / FOLDER).rglob("*")):
         title = CHAPTER.match(path.name)
-        if path.suffix.lower() not in SUFFIXES or path.name.startswith((".", "~$")) or not path.is_file():
+        if not is_text(path.name) or not path.is_file():
             continue
         if not title or _ENTRY.match(path.name) is None:
             entries += _entries(text_of(path.read_bytes(), path.name), chapter)

@@ -10,6 +10,15 @@ from chaiwen.ledger.index import STATE, SUMMARIES
 from chaiwen.ledger.schema import CHARACTER
 from chaiwen.ledger.state import name_of, shown, trait
 
+# A closing event with no words of its own takes those of its thread.
+_MARKS = """
+SELECT opens, coalesce((
+    SELECT content FROM threads
+    WHERE NOT marks.opens AND marks.content = marks.subject AND subject = marks.subject AND closed = marks.chapter
+    ORDER BY place), content)
+FROM marks WHERE chapter = ? ORDER BY place
+"""
+
 
 def write(root: Path, db: Connection, chapters: Iterable[int]) -> None:
     for chapter in chapters:
@@ -55,7 +64,7 @@ def _summary(db: Connection, chapter: int, told: Json) -> str:
         "hook_type": told["hook_type"],
         "hook_strength": told["hook_strength"],
     }
-    marks = rows("SELECT opens, content FROM marks WHERE chapter = ? ORDER BY place")
+    marks = rows(_MARKS)
     lines = [
         "---",
         f"chapter: {chapter:04}",

@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Any
 
-from chaiwen.ledger import commits, pages, threads
+from chaiwen.ledger import commits, merging, pages, threads
 from chaiwen.ledger.home import LAST_CHAPTER, PROJECTIONS, dumps
 from chaiwen.ledger.index import STATE, SUMMARIES, VERSION, signature
 from chaiwen.ledger.rows import BY_CHAPTER, OWNER, Row, rows_of
@@ -17,6 +17,7 @@ _SIDES = ("old", "new")
 _KEYED = {table: columns for table, columns in BY_CHAPTER.items() if "INTEGER PRIMARY KEY" not in columns}
 _TABLES = (
     "TABLE held (version, signature)",
+    "TABLE merged (entity PRIMARY KEY, target)",
     *(f"TABLE {table} ({columns}){' WITHOUT ROWID' * (table in _KEYED)}" for table, columns in BY_CHAPTER.items()),
     *(f"INDEX {table}_by_chapter ON {table} (chapter)" for table in _KEYED),
     "INDEX chapters_by_name ON chapters (name)",
@@ -66,6 +67,10 @@ def project(root: Path, db: Connection, again: Iterable[int] = ()) -> None:
                 db.execute(f"CREATE {definition}")
         elif not again and _column(db, "SELECT signature FROM held") == [signature(names)]:
             return
+        if (into := merging.targets(merging.stored(root, names))) != merging.projected(db):
+            again.update(_column(db, "SELECT chapter FROM chapters"))
+            db.execute("DELETE FROM merged")
+            db.executemany("INSERT INTO merged VALUES (?, ?)", into.items())
         held = set(_column(db, "SELECT name FROM chapters"))
         stale = again | {int(name[:6]) for name in held.difference(names)}
         stale |= commits.latest(set(names) - held, commits.ACCEPTED).keys()
@@ -73,11 +78,13 @@ def project(root: Path, db: Connection, again: Iterable[int] = ()) -> None:
         for chapter in sorted(stale):
             name = commits.latest(commits.revisions(names, chapter), commits.ACCEPTED).get(chapter)
             if name not in held or chapter in again:
-                _replace(db, chapter, rows_of(name, commits.read(root, name)) if name else {}, touched)
+                tables = merging.applied(rows_of(name, commits.read(root, name)), into) if name else {}
+                _replace(db, chapter, tables, touched)
         for entity in touched.entities:
             _refresh(db, entity)
         for subject in touched.subjects:
             threads.refresh(db, subject)
+            touched.pages.update(_column(db, "SELECT chapter FROM marks WHERE subject = ?1 AND content = ?1", subject))
         pages.write(root, db, touched.pages)
         db.execute("DELETE FROM held")
         db.execute("INSERT INTO held VALUES (?, ?)", (VERSION, signature(names)))

@@ -4,20 +4,20 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from chaiwen.ledger.home import Json, Refusal, text_of
 from chaiwen.source.numerals import NUMERAL, value_of
-from chaiwen.source.text import fingerprint
+from chaiwen.source.text import fingerprint, squeeze
 
 FOLDER = "正文"
 LONGEST = 36_000
 """Characters in a chapter, which must fit into one packet beside the ledger's part."""
 _NUMBERING = 6
 """What a line's number adds to that."""
-SUFFIXES = (".md", ".txt")
 CHAPTER = re.compile(rf"第\s*({NUMERAL})\s*[章回]")
 
 
@@ -25,6 +25,8 @@ CHAPTER = re.compile(rf"第\s*({NUMERAL})\s*[章回]")
 class Prose:
     file: str
     text: str
+    stamp: str | None = None
+    """Of the file's bytes. While they are the same, there is no need to decode them."""
 
     @cached_property
     def lines(self) -> list[str]:
@@ -33,22 +35,32 @@ class Prose:
     @property
     def hash(self) -> str:
         """Saving with another encoding, other line ends or other spacing is no edit."""
-        return fingerprint(unicodedata.normalize("NFC", "".join(self.text.split())))
+        return fingerprint(unicodedata.normalize("NFC", squeeze(self.text)))
 
     def stored(self) -> Json:
-        return {"file": self.file, "hash": self.hash, "text": self.text}
+        return {"file": self.file, "hash": self.hash, "stamp": self.stamp, "text": self.text}
 
 
-def chapter_files(root: Path) -> dict[int, list[str]]:
-    """Paths from the project's root. More than one means that the author must choose."""
-    found = defaultdict(list)
+def manuscript(root: Path) -> Iterator[tuple[int | None, str]]:
+    """Each text file's chapter, if its name gives one, and its path from the project's root."""
     for parent, folders, names in os.walk(root / FOLDER):
         folders[:] = [name for name in folders if not name.startswith(".")]
         folder = Path(parent).relative_to(root).as_posix()
         for name in names:
-            title = CHAPTER.match(name) if name.lower().endswith(SUFFIXES) else None
-            if title and (number := value_of(title[1])) is not None:
-                found[number].append(f"{folder}/{name}")
+            if is_text(name):
+                yield value_of(title[1]) if (title := CHAPTER.match(name)) else None, f"{folder}/{name}"
+
+
+def is_text(name: str) -> bool:
+    return name.lower().endswith((".md", ".txt")) and not name.startswith((".", "~$"))
+
+
+def chapter_files(root: Path) -> dict[int, list[str]]:
+    """More than one means that the author must choose."""
+    found = defaultdict(list)
+    for chapter, file in manuscript(root):
+        if chapter is not None:
+            found[chapter].append(file)
     return dict(found)
 
 
@@ -56,12 +68,12 @@ def read_prose(root: Path, file: str) -> Prose:
     path = root / file
     if not path.is_file():
         raise Refusal("NOT_FOUND", f"找不到正文「{path}」。请检查路径。")
-    text = text_of(path.read_bytes(), file) if path.stat().st_size <= 10 * LONGEST else None
+    text = text_of(data := path.read_bytes(), file) if path.stat().st_size <= 10 * LONGEST else None
     if text is None or len(text) + _NUMBERING * sum(bool(line.strip()) for line in text.split("\n")) > LONGEST:
         raise Refusal("TOO_LONG", f"「{file}」超过了一章 {LONGEST} 字（连行号）的上限。请把它分成几章，每章一个文件。")
     if not text.strip():
         raise Refusal("EMPTY", f"「{file}」是空的。请先写好并保存这一章。")
-    return Prose(file, text)
+    return Prose(file, text, fingerprint(data))
 
 
 def choose(chapter: int, files: list[str]) -> str:

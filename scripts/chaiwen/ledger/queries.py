@@ -3,7 +3,7 @@
 import json
 from sqlite3 import Connection, Row
 
-from chaiwen.ledger import threads
+from chaiwen.ledger import merging, threads
 from chaiwen.ledger.home import LAST_CHAPTER, Json, Refusal
 from chaiwen.ledger.rows import SPAN
 from chaiwen.ledger.schema import TIERS
@@ -52,9 +52,12 @@ def recent_appearances(db: Connection, limit: int) -> list[Json]:
     return [dict(zip(("entity_id", "last_chapter", "total"), row, strict=True)) for row in db.execute(query, (limit,))]
 
 
-def require_entity(db: Connection, entity: str) -> None:
+def known(db: Connection, entity: str) -> str:
+    """The id under which the ledger keeps it."""
+    entity = merging.projected(db).get(entity, entity)
     if not db.execute("SELECT 1 FROM entities WHERE id = ?", (entity,)).fetchone():
         raise Refusal("NOT_FOUND", f"账本里没有 id 为 {entity} 的实体。按名字查，请用 index get-by-alias。")
+    return entity
 
 
 def aliases_of(db: Connection, entity: str) -> list[str]:
@@ -72,8 +75,7 @@ def by_alias(db: Connection, alias: str) -> list[Json]:
 
 
 def state_at(db: Connection, entity: str, chapter: int) -> Json:
-    require_entity(db, entity)
-    return nested(standing(db, entity, (chapter + 1) * SPAN))
+    return nested(standing(db, known(db, entity), (chapter + 1) * SPAN))
 
 
 def open_loops(db: Connection) -> list[Json]:

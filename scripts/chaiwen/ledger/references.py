@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from sqlite3 import Connection
 
+from chaiwen.ledger import merging
 from chaiwen.ledger.artifacts import refuse
-from chaiwen.ledger.home import Json
-from chaiwen.ledger.rows import OWNER
+from chaiwen.ledger.home import Json, Refusal
+from chaiwen.ledger.queries import aliases_of
+from chaiwen.ledger.rows import OWNER, SPAN
 from chaiwen.ledger.schema import EXTRACTION, ITEM, THREAD_EVENTS
-from chaiwen.ledger.state import trait
+from chaiwen.ledger.state import leaves, nested, standing, trait
 
 
 class Cast:
@@ -18,26 +20,44 @@ class Cast:
         self.introduced: dict[str, str] = {}
         """Names, by id."""
         self.types: dict[str, str] = {}
+        self._merged = merging.projected(db)
+
+    def kept(self, entity: str) -> str:
+        """An id that was merged away still stands for the entity that it went into."""
+        return self._merged.get(entity, entity)
+
+    def introduce(self, entity: str, kind: str, name: str) -> Json:
+        """Gives the entity delta."""
+        self.introduced[entity], self.types[entity] = name, kind
+        return {"entity_id": entity, "action": "upsert", "entity_type": kind, "payload": {"name": name}}
 
     def name(self, entity: str) -> str | None:
-        return self.introduced.get(entity) or trait(self._db, entity, "name")
+        return self.introduced.get(entity) or trait(self._db, self.kept(entity), "name")
 
     def type(self, entity: str) -> str | None:
-        return self.types.get(entity) or trait(self._db, entity, "type")
+        return self.types.get(entity) or trait(self._db, self.kept(entity), "type")
 
     def words_for(self, entity: str) -> list[str]:
-        known = [
-            alias for (alias,) in self._db.execute("SELECT DISTINCT alias FROM aliases WHERE entity = ?", (entity,))
-        ]
-        return list(dict.fromkeys(filter(None, [self.introduced.get(entity), *sorted(known)])))
+        known = aliases_of(self._db, self.kept(entity))
+        return list(dict.fromkeys(filter(None, [self.introduced.get(entity), *known])))
+
+    def called(self, word: str) -> set[str]:
+        named = {entity for (entity,) in self._db.execute("SELECT entity FROM aliases WHERE alias = ?", (word,))}
+        return named | {self.kept(entity) for entity, name in self.introduced.items() if name == word}
 
     def meant_by(self, word: str) -> str | None:
         """The entity with this id, or the only one with this name."""
         if self.name(word):
             return word
-        named = {entity for (entity,) in self._db.execute("SELECT entity FROM aliases WHERE alias = ?", (word,))}
-        named |= {entity for entity, name in self.introduced.items() if name == word}
-        return named.pop() if len(named) == 1 else None
+        return named.pop() if len(named := self.called(word)) == 1 else None
+
+    def required(self, word: str) -> str:
+        """For a word that the author typed."""
+        if entity := self.meant_by(word):
+            return entity
+        if several := sorted(self.called(word)):
+            raise Refusal("AMBIGUOUS", f"叫「{word}」的不止一个：{'、'.join(several)}。请写其中一个 id。")
+        raise Refusal("NOT_FOUND", f"账本里没有「{word}」。请写实体的 id 或名字。")
 
 
 def cast_of(db: Connection, extraction: Json) -> Cast:
@@ -76,7 +96,9 @@ def link(db: Connection, chapter: int, extraction: Json, cast: Cast) -> list[str
     _link_owners(extraction, cast)
     for event in extraction["accepted_events"]:
         if event["event_type"] in THREAD_EVENTS:
-            event["subject_is_entity"] = bool(cast.name(event["subject"]))
+            event["subject_is_entity"] = bool(cast.name(event["subject"]) or cast.called(event["subject"]))
+        elif event["event_type"] == "power_breakthrough" and "field" not in event["payload"]:
+            event["payload"] |= _rank_field(db, chapter, extraction, cast.kept(event["subject"]))
     warnings = []
     for scene in extraction["scenes"]:
         present = {word: cast.meant_by(word) for word in scene.get("characters", ())}
@@ -84,6 +106,14 @@ def link(db: Connection, chapter: int, extraction: Json, cast: Cast) -> list[str
         warnings += [f"场景里的「{word}」不是已知的实体，没有记入。" for word, entity in present.items() if not entity]
     extraction["entity_deltas"][:0] = _carried(db, chapter, extraction)
     return warnings
+
+
+def _rank_field(db: Connection, chapter: int, extraction: Json, entity: str) -> Json:
+    """Where the book keeps this one's rank under a name such as power.realm, a breakthrough goes there too."""
+    fields = [field for field, _ in leaves(nested(standing(db, entity, chapter * SPAN)))]
+    fields += [delta["field"] for delta in extraction["state_deltas"] if delta["entity_id"] == entity]
+    ranks = {field for field in fields if field.rpartition(".")[2] == "realm"}
+    return {"field": ranks.pop()} if len(ranks) == 1 and "realm" not in ranks else {}
 
 
 def _other_chapters(chapter: int, extraction: Json) -> Iterator[str]:

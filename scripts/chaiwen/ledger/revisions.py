@@ -10,6 +10,7 @@ from chaiwen.ledger.prose import chapter_files, choose, read_prose
 from chaiwen.ledger.rows import OWNER, SPAN, Row
 from chaiwen.ledger.state import overlap, standing
 from chaiwen.ledger.values import LIFE
+from chaiwen.source.text import fingerprint
 
 _LATER_ACTS = 5
 
@@ -65,13 +66,13 @@ def contradicted(chapter: int, before: list[Finding], after: list[Finding]) -> I
 def edited(root: Path, db: Connection, first: int, last: int) -> Iterator[Finding]:
     """A file that was only renamed or moved is followed."""
     files = None
-    query = "SELECT chapter, file, hash FROM chapters WHERE chapter BETWEEN ? AND ? AND hash IS NOT NULL"
-    for chapter, file, digest in db.execute(query, (first, last)).fetchall():
+    query = "SELECT chapter, file, stamp, hash FROM chapters WHERE chapter BETWEEN ? AND ? AND hash IS NOT NULL"
+    for chapter, file, stamp, digest in db.execute(query, (first, last)).fetchall():
         try:
             if not (root / file).is_file():
                 files = files or chapter_files(root)
                 file = choose(chapter, files.get(chapter, []))
-            if read_prose(root, file).hash == digest:
+            if fingerprint((root / file).read_bytes()) == stamp or read_prose(root, file).hash == digest:
                 continue
             message = f"第{chapter}章的正文在提交之后改过，账本记的还是旧稿。请重新提交这一章。"
         except Refusal as refusal:

@@ -17,7 +17,7 @@ SPAN = 100_000
 """`place` is chapter * SPAN + a count within the chapter."""
 OWNER = "owner"
 BY_CHAPTER = {
-    "chapters": "chapter INTEGER PRIMARY KEY, name, file, hash, synopsis, questions",
+    "chapters": "chapter INTEGER PRIMARY KEY, name, file, stamp, hash, synopsis, questions",
     "texts": "chapter INTEGER PRIMARY KEY, prose, notes",
     "traits": "chapter, entity, trait, value, PRIMARY KEY (entity, trait, chapter)",
     "aliases": "chapter, alias, entity, PRIMARY KEY (alias, entity, chapter)",
@@ -52,7 +52,7 @@ def rows_of(name: str, commit: Json) -> dict[str, list[Row]]:
 
     tables: dict[str, list[Row]] = {
         "chapters": [
-            (name, prose.get("file"), prose.get("hash"), dumps(told), dumps(questions) if questions else None)
+            (name, *map(prose.get, ("file", "stamp", "hash")), dumps(told), dumps(questions) if questions else None)
         ],
         "texts": [(prose.get("text", ""), notes)],
         "traits": traits,
@@ -80,9 +80,9 @@ def _traits(extraction: Json) -> Iterator[Row]:
 
 
 def state_changes(extraction: Json) -> Iterator[Row]:
-    """Entity, field, old, new and line. An event that repeats a delta counts once."""
+    """Entity, field, old, new and line. Beside deltas of its field, an event counts only if it goes on from them."""
     told = [(d["entity_id"], d["field"], d.get("old"), d["new"], d.get("line")) for d in extraction["state_deltas"]]
-    fields, values = {row[:2] for row in told}, [(row[0], row[3]) for row in told]
+    ends, values = {row[:2]: row[3] for row in told}, [(row[0], row[3]) for row in told]
     for event, payload in _events(extraction, "character_state_changed", "power_breakthrough", "artifact_obtained"):
         if event["event_type"] == "artifact_obtained":
             row = payload["artifact_id"], OWNER, payload.get("from_owner"), payload["owner"], event.get("line")
@@ -96,8 +96,13 @@ def state_changes(extraction: Json) -> Iterator[Row]:
             )
         else:
             continue
-        if row[:2] not in fields and (row[3] is not None or event["event_type"] != "power_breakthrough"):
+        if row[3] is None and event["event_type"] == "power_breakthrough":
+            continue
+        if row[:2] not in ends:
             told.append(row)
+        elif ends[row[:2]] == row[2] != row[3] and row[:4] not in [earlier[:4] for earlier in told]:
+            told.append(row)
+            ends[row[:2]] = row[3]
     changed = {row[:2] for row in told}
     for delta in extraction["entity_deltas"]:
         given = {key: value for key, value in delta["payload"].items() if key not in (*_TRAITS, "aliases")}
@@ -123,7 +128,9 @@ def _appearances(extraction: Json, others: list[str]) -> dict[str, Row]:
 
 def _due(payload: Json, planted: int, urgency: int) -> int | None:
     """The last chapter in which the loop is not yet overdue."""
-    said = str(payload.get("expected_payoff", ""))
+    from chaiwen.source.numerals import NUMERAL, value_of
+
+    said = re.sub(rf"{NUMERAL}(?=\s*章)", lambda n: str(value_of(n[0]) or ""), str(payload.get("expected_payoff", "")))
     if within := re.search(r"(?<![第\d])(\d{1,4})\s*章[之以]?[内后]", said):
         return planted + int(within[1])
     if named := re.search(r"^(\d{1,6})$|(\d{1,6})\s*章", said):

@@ -17,6 +17,7 @@ _EVENT_TYPES = {
     "loop_closed": "open_loop_closed",
     "promise_fulfilled": "promise_paid_off",
 }
+_URGENCIES = URGENCIES | dict(zip(("紧急", "一般", "远期"), URGENCIES.values(), strict=True))
 _CHANGE = {"field": "field_path", "old": "old_value from", "new": "new_value to"}
 _RULE = {"rule_content": "rule description"}
 _PAYLOADS = {
@@ -51,7 +52,7 @@ def _event(given: Json) -> Json:
         if isinstance(event.get("payload"), dict):
             payload = event["payload"] = _respelled(event["payload"], **_PAYLOADS.get(kind, _THREAD))
             if isinstance(urgency := payload.get("urgency"), str):
-                payload["urgency"] = URGENCIES.get(urgency.lower(), urgency)
+                payload["urgency"] = _URGENCIES.get(urgency.lower(), urgency)
     return event
 
 

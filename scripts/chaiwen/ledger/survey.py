@@ -10,8 +10,10 @@ from chaiwen.ledger import commits, revisions
 from chaiwen.ledger.committing import objections
 from chaiwen.ledger.continuity import overdue
 from chaiwen.ledger.home import LAST_CHAPTER, Json
-from chaiwen.ledger.prose import chapter_files
+from chaiwen.ledger.prose import chapter_files, manuscript
 from chaiwen.ledger.schema import DISAMBIGUATION
+
+_MOST_FILES = 20
 
 
 def ranges(chapters: Iterable[int]) -> list[str]:
@@ -43,9 +45,12 @@ def preflight(root: Path, db: Connection) -> Json:
         "committed": ranges(done),
         "uncommitted": ranges(files.keys() - done),
         "edited": ranges(edited(root, db)),
-        "rejected": [{"chapter": commit["chapter"], "reasons": objections(commit)} for commit in rejected],
+        "rejected": [
+            {"chapter": one["chapter"], "reasons": objections(one) or ["导入之前就没有通过"]} for one in rejected
+        ],
         "pending": questions(db) + held_up,
         "duplicate_files": sorted(file for same in files.values() if same[1:] for file in same),
+        "unnumbered_files": sorted(file for chapter, file in manuscript(root) if chapter is None)[:_MOST_FILES],
     }
 
 

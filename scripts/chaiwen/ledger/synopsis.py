@@ -6,11 +6,12 @@ from chaiwen.ledger.home import Json
 
 _FRONT_MATTER = re.compile(r"\s*---\n(.*?)\n---\s*", re.DOTALL)
 _SECTION = re.compile(r"^#+\s*(剧情摘要|伏笔|承接点)\s*$", re.MULTILINE)
-_PLANTED = re.compile(r"[\[【]埋设[\]】][ \t:：]*([^\n\[【]*)")
 
 
-def planted_in(summary_text: str) -> list[str]:
-    return [loop.strip() for loop in _PLANTED.findall(summary_text) if loop.strip() not in ("", "无")]
+def tagged(summary_text: str, tag: str) -> list[str]:
+    """The loops that it marks as [埋设] or [回收]."""
+    loops = re.findall(rf"[\[【]{tag}[\]】][ \t:：]*([^\n\[【]*)", summary_text)
+    return [loop.strip() for loop in loops if loop.strip() not in ("", "无")]
 
 
 def synopsis(extraction: Json) -> Json:

@@ -37,7 +37,14 @@ def _meant(mark: Row, unresolved: list[Json]) -> Json | None:
         return next(iter(unresolved), None)
     words = pairs(mark["content"])
     best = max(unresolved, key=lambda thread: len(words & pairs(thread["content"])))
-    return best if words & pairs(best["content"]) else None
+    if words & pairs(best["content"]):
+        return best
+    alike = [thread for thread in unresolved if thread["kind"] == mark["kind"]]
+    return alike[0] if len(alike) == 1 and mark["content"] == mark["subject"] else None
+
+
+def closing_of(kind: str) -> str:
+    return "promise_paid_off" if kind == "promise" else "open_loop_closed"
 
 
 def open_before(db: Connection, chapter: int = LAST_CHAPTER + 1) -> list[Row]:

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from chaiwen.ledger import artifacts
-from chaiwen.ledger.home import MARKER, Refusal
+from chaiwen.ledger.grounding import introduce_newcomers
+from chaiwen.ledger.home import MARKER, Refusal, dumps
 from chaiwen.ledger.index import reading
 from chaiwen.ledger.references import cast_of, link
 from chaiwen.ledger.schema import EXTRACTION
@@ -20,7 +21,9 @@ def faults_of(path: Path) -> list[str]:
         if has_ledger and path.stem == EXTRACTION:
             chapter = next((item["chapter"] for item in (value, *value["accepted_events"]) if "chapter" in item), 0)
             with reading(root) as db:
-                link(db, chapter, value, cast_of(db, value))
+                cast = cast_of(db, value)
+                introduce_newcomers(value, cast, dumps(value))  # Whether the prose has the name is for the commit.
+                link(db, chapter, value, cast)
     except Refusal as refusal:
         return list(refusal.details.get("faults", [str(refusal)]))
     return []
