@@ -1,5 +1,6 @@
 """`search`: passages and plot points with their addresses, and the check of an answer that cites them."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
@@ -133,6 +134,7 @@ def search(
     as_json: bool,
 ) -> None:
     """在一本书或整个拆文库里找段落和情节点。不调用模型。"""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting numpy's threads is a tenth of a search.
     from chaiwen.search.book import Search
     from chaiwen.search.libraries import open_books
     from chaiwen.search.query import Request

@@ -44,7 +44,7 @@ class _Name(NamedTuple):
     text: str
     kind: str
     uses: int = 1
-    """How often a draft must use it. Once may be chance for a short name or a minor person's."""
+    """How often a draft must use it. Once may be chance for a short name, a minor person's or a nickname."""
 
 
 def _people(book: Book) -> Iterator[_Name]:
@@ -57,7 +57,7 @@ def _people(book: Book) -> Iterator[_Name]:
             if main and rank < _LEADING:
                 yield _Name(name, "人物")
             elif (len(name) > 2 or (main and recurs)) and not _COMMON.fullmatch(plain(name)):
-                yield _Name(name, "人物", 1 if recurs and len(name) > 2 else 2)
+                yield _Name(name, "人物", 1 if len(name) > 2 and (rank < _LEADING or (main and recurs)) else 2)
 
 
 def _things(book: Book) -> Iterator[_Name]:
