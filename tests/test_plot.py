@@ -42,8 +42,9 @@ def window(story, *units, index=1, loops=("1.1",), **beats):
     job = plot_job(index, None, story)
     draft = json.loads(answer(job.packet))
     drafts = [draft["units"][0] | unit for unit in units]
-    plot = answered(job, units=drafts, loops=[draft["loops"][0] | {"point": point} for point in loops])
-    return Window(index, story, plot, answered(beats_job(index, story, plot), units=list(units), **beats))
+    second = beats_job(index, story, plot := answered(job, units=drafts))
+    paid = [json.loads(answer(second.packet))["loops"][0] | {"point": point} for point in loops]
+    return Window(index, story, plot, answered(second, units=list(units), loops=paid, **beats))
 
 
 def plot_with(*units, story=STORY, **rest):

@@ -1,4 +1,4 @@
-"""Stage 3, second step in a window: every point gets its unit, and the small things are picked out."""
+"""Stage 3, second step in a window: every point gets its unit, and the payoffs and threads are picked out."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Literal
 
 from chaiwen.evidence.address import Address
-from chaiwen.stages.forms import Form, Name, PointId, Range, Text, form_job
+from chaiwen.stages.forms import Cited, Form, Name, PointId, Range, Text, form_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import size, within
 from chaiwen.stages.story import Story, point_line
@@ -25,6 +25,16 @@ Members = dict[Address, str]
 class Assignment(Form):
     points: list[Range]
     doubtful: list[Range] = []
+
+
+class Loop(Form):
+    point: PointId
+    size: Literal["小", "中", "大"]
+    setup: Cited
+    release: Cited
+    reaction: Text
+    hook: Text
+    comparison: Text
 
 
 class Trigger(Form):
@@ -57,6 +67,7 @@ class Thread(Form):
 class Beats(Form):
     units: list[Assignment]
     """In the order of the window's units."""
+    loops: list[Loop]
     triggers: list[Trigger]
     information: list[Information]
     threads: list[Thread] = []

@@ -10,14 +10,14 @@ from math import log
 from chaiwen.evidence.address import Address, cited
 from chaiwen.library.files import digest
 from chaiwen.stages.arcs import OVERVIEW
-from chaiwen.stages.beats import SURE, Information, Members, Thread, Trigger, Window
+from chaiwen.stages.beats import SURE, Information, Loop, Members, Thread, Trigger, Window
 from chaiwen.stages.packets import size, within
 from chaiwen.stages.pages import file_names
 from chaiwen.stages.parts import Arc, Part, Unit
 from chaiwen.stages.seams import Seam
 from chaiwen.stages.story import Story
 from chaiwen.stages.strays import adopt_strays
-from chaiwen.stages.units import Loop, UnitText
+from chaiwen.stages.units import UnitText
 from chaiwen.stages.windows import span_of
 
 _INDEX_FILES = ("README", "故事线", "节奏", "情绪模块", "散落情节")
@@ -162,7 +162,7 @@ def assemble(story: Story, windows: Sequence[Window], seams: Mapping[int, Seam])
         return story.rank(item.point)
 
     beats = [window.beats for window in windows if window.beats]
-    loops = sorted((loop for window in windows for loop in window.plot.loops), key=position)
+    loops = sorted((loop for found in beats for loop in found.loops), key=position)
     triggers = sorted((trigger for found in beats for trigger in found.triggers), key=position)
     return Plot(
         story,

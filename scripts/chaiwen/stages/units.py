@@ -1,4 +1,4 @@
-"""Stage 3, first step in a window: its plot units and payoffs, judged from the synopses and the turning points."""
+"""Stage 3, first step in a window: its plot units, judged from the synopses and the turning points."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal
@@ -58,19 +58,8 @@ class UnitDraft(UnitText):
     """Its chapters. The second step narrows them to points."""
 
 
-class Loop(Form):
-    point: PointId
-    size: Literal["小", "中", "大"]
-    setup: Cited
-    release: Cited
-    reaction: Text
-    hook: Text
-    comparison: Text
-
-
 class WindowPlot(Form):
     units: Annotated[list[UnitDraft], Field(min_length=1)]
-    loops: list[Loop]
 
 
 def range_faults(story: Story, spans: Iterable[Span]) -> Iterator[str]:
@@ -94,6 +83,6 @@ def plot_job(index: int, framework: Framework | None, story: Story) -> Job[Windo
     sections = {
         "全书框架": framework_lines(framework),
         "各章概要": story.synopsis_lines(10_000),
-        "要紧的情节点": story.point_lines(12_000, preferred=_decisive),
+        "要紧的情节点": story.point_lines(9_000, preferred=_decisive),
     }
     return form_job(f"plot-{index}", "3", f"剧情（{span_label(story)}）", WindowPlot, sections, story.points, check)
