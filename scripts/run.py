@@ -40,7 +40,9 @@ def dependencies() -> Path:
     import hashlib
     import tomllib
 
-    wanted = tomllib.loads((HERE.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    project = tomllib.loads((HERE.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    extra = project["optional-dependencies"]["batch"] if sys.argv[1:2] == ["batch"] else []
+    wanted = project["dependencies"] + extra
     key = hashlib.sha256(ascii((wanted, sys.version, sys.base_prefix)).encode()).hexdigest()[:16]
     target = cache_folder() / f"packages-{key}"
     if not target.is_dir():

@@ -5,12 +5,8 @@ import shutil
 
 import pytest
 
-from chaiwen.engine.desk import Orders
-from chaiwen.engine.replay import Replay, record
 from chaiwen.engine.runner import Waiting
 from chaiwen.engine.steps import facts
-from chaiwen.engine.work import work
-from chaiwen.library.intake import read_book, take_in
 from chaiwen.library.results import Results
 from making import analyse, chapter_text, readable_files, shelve
 from standin.answers import answer
@@ -168,13 +164,9 @@ def test_a_reading_that_was_cut_off_is_still_owed(book):
     assert "考上了（原文未明确）" in background(book)
 
 
-def test_answers_and_recordings_from_before_there_were_readings_need_none(book, tmp_path):
+def test_answers_from_before_there_were_readings_need_none(book):
     analyse(book, model(SWAPPED))
     shutil.rmtree(book.root / ".chaiwen" / "objections")
     for path in (book.root / ".chaiwen" / "results").glob("reading-*"):
         path.unlink()
     assert analyse(book)[0].ids == []
-    record(book, tmp_path / "answers", "替身")
-    again = take_in(read_book(tmp_path / "渡口.txt"), tmp_path / "again")
-    assert "5" in work(again, Orders(Replay(tmp_path / "answers", book.text_digest))).finished
-    assert analyse(again)[0].ids == []

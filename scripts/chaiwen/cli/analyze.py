@@ -7,12 +7,24 @@ from typing import TYPE_CHECKING
 
 import click
 
-from chaiwen.cli.backfill import backfill_by_genre
-from chaiwen.cli.common import PATH, book_arguments, budget_option, full_option, interruptible, read_source, tell
+from chaiwen.cli.common import (
+    PATH,
+    book_arguments,
+    budget_option,
+    chapters_option,
+    full_option,
+    interruptible,
+    read_source,
+    shelved,
+    stages_of,
+    style_option,
+    tell,
+)
+from chaiwen.cli.ending import wrap_up
 from chaiwen.cli.messages import NO_SUMMARIES, about_book, basis, outcome, price, unpriced
 from chaiwen.engine.settings import DEFAULT_JOBS, MOST_JOBS
 from chaiwen.errors import ChaiwenError
-from chaiwen.stages.job import PREVIEW_STAGES, STAGES
+from chaiwen.stages.job import STAGES
 
 if TYPE_CHECKING:
     from chaiwen.engine.tally import Tally
@@ -41,6 +53,8 @@ def _progress_bars(stages: Collection[str]) -> Iterator[Callable[["Tally"], None
 @click.command()
 @book_arguments
 @full_option
+@chapters_option
+@style_option
 @click.option("--jobs", type=click.IntRange(1, MOST_JOBS), help=f"最多同时进行几项任务，默认 {DEFAULT_JOBS}。")
 @budget_option
 @click.option("--replay", metavar="ANSWERS", type=PATH, help="回放录好的回答，不调用模型。")
@@ -50,6 +64,8 @@ def analyze(
     encoding: str | None,
     pattern: str | None,
     full: bool,
+    chapters: str | None,
+    style: bool,
     jobs: int | None,
     budget: float | None,
     replay: Path | None,
@@ -66,21 +82,22 @@ def analyze(
     from chaiwen.engine.workers import Workers
     from chaiwen.library.book import text_digest
     from chaiwen.library.files import writing
-    from chaiwen.library.intake import take_in
 
     source, root = read_source(path, out, encoding, pattern)
     recording = Replay(replay, text_digest(source.text)) if replay else None
     settings = read_settings(root).capped(jobs) if jobs else read_settings(root)
-    stages = tuple(STAGES) if full else PREVIEW_STAGES
+    stages = stages_of(full, style)
     with interruptible(STOPPED), writing(root):
         refuse_to_buy_twice(root)
-        book = take_in(source, root)
+        book = shelved(source, root, chapters)
         click.echo("\n".join(about_book(book)))
         if recording:
             click.echo(f"这是回放：回答由 {recording.model} 事先给出，现在不调用模型，也不花钱。")
         else:
             cost = quote(book, settings)
-            estimate = f"{basis(settings)}，从头做起粗估{price(cost.full if full else cost.preview)}"
+            estimate = (
+                f"{basis(settings)}，从头做起粗估{price(cost.full if full else cost.style if style else cost.preview)}"
+            )
             click.echo(f"将用你的 Claude Code 账号在后台调用模型。{estimate}，已完成的不再重做。")
             click.echo("".join(f"{line}\n" for line in unpriced(cost.unpriced_models)), nl=False)
         runner = recording or Workers(root, settings, budget, tell)
@@ -92,9 +109,7 @@ def analyze(
     if isinstance(runner, Workers) and runner.usd:
         click.echo(f"本次用量约合 {runner.usd:.2f} 美元，各阶段的明细可以用 status 查看。")
     status = status_of(book, tally)
-    click.echo("\n".join(outcome(book, status)))
-    if full and "5" in tally.finished:
-        click.echo("".join(f"{line}\n" for line in backfill_by_genre(root)), nl=False)
+    click.echo("\n".join([*outcome(book, status, stages), *wrap_up(tally, full)]))
     if not tally.finished.issuperset(stages):
         raise ChaiwenError(tally.halt or NO_SUMMARIES)
     if any(failure.stage in stages for failure in status.failures):

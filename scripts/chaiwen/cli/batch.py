@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from chaiwen.cli.backfill import backfill_by_genre
 from chaiwen.cli.common import PATH, budget_option, interruptible, read_source, splitting_options, tell
+from chaiwen.cli.ending import wrap_up
 from chaiwen.cli.messages import NO_SUMMARIES, about_book, basis, outcome, unpriced, use
 from chaiwen.errors import ChaiwenError, InputError
 
@@ -75,9 +75,8 @@ def _report(rounds: "Rounds", tally: "Tally", cancel: bool) -> bool:
     )
     if cancel:
         return True
-    if "5" in tally.finished:
-        click.echo("".join(f"{line}\n" for line in backfill_by_genre(book.root)), nl=False)
-    else:
+    click.echo("".join(f"{line}\n" for line in wrap_up(tally, full=True)), nl=False)
+    if "5" not in tally.finished:
         click.echo(tally.halt or NO_SUMMARIES, err=True)
     return status.state == "completed"
 

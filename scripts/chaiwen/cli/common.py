@@ -15,6 +15,7 @@ import click
 from chaiwen.errors import ChaiwenError, InputError
 
 if TYPE_CHECKING:
+    from chaiwen.library.book import Book
     from chaiwen.source.model import Source
 
 C = TypeVar("C", bound=Callable[..., None])
@@ -23,6 +24,28 @@ PATH = click.Path(path_type=Path, readable=False, allow_dash=True)
 library_argument = click.argument("root", metavar="DIR", type=PATH)
 json_option = click.option("--json", "as_json", is_flag=True, help="输出 JSON。")
 full_option = click.option("--full", is_flag=True, help="一直做到最后，不在黄金三章之后停下。")
+style_option = click.option("--style", is_flag=True, help="只做文风分析，不必先有章节摘要。")
+chapters_option = click.option(
+    "--chapters", metavar="RANGE", help="只拆这些章，如 1-100。以后一直照此范围，直到另给一个，或写「全部」。"
+)
+
+
+def stages_of(full: bool, style: bool) -> tuple[str, ...]:
+    from chaiwen.stages.job import PREVIEW_STAGES, STAGES, STYLE_STAGES
+
+    return tuple(STAGES) if full else STYLE_STAGES if style else PREVIEW_STAGES
+
+
+def shelved(source: "Source", root: Path, chapters: str | None) -> "Book":
+    """The book in its library, with the range to analyse. The caller holds the lock."""
+    from chaiwen.library.intake import take_in
+    from chaiwen.library.scope import parse_scope, set_scope
+
+    scope = parse_scope(chapters) if chapters is not None else None
+    book = take_in(source, root)
+    if scope:
+        set_scope(root, scope, [chapter.number for chapter in book.chapters if chapter.chars])
+    return book
 
 
 def _dollars(context: click.Context, option: click.Parameter, text: str | None) -> float | None:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+from chaiwen.library.scope import WHOLE
+from chaiwen.stages.job import STYLE_STAGES
+
 if TYPE_CHECKING:
     from chaiwen.engine.quote import Estimate
     from chaiwen.engine.settings import Settings
@@ -23,6 +26,9 @@ _STATES = {
 def about_book(book: "Book") -> Iterator[str]:
     chars = sum(chapter.chars for chapter in book.chapters)
     yield f"《{book.title}》：{len(book.chapters)} 章，{chars / 10_000:.1f} 万字。拆文库：{book.root}"
+    if book.scope != WHOLE:
+        numbers = [chapter.number for chapter in book.chapters if book.scope[0] <= chapter.number <= book.scope[1]]
+        yield f"只拆第{min(numbers)}-{max(numbers)}章。要拆全书，给 analyze 或 scan 加上 --chapters 全部。"
     yield from (f"注意：{warning}" for warning in book.warnings)
 
 
@@ -54,7 +60,7 @@ def use(bill: "Bill") -> Iterator[str]:
     yield from unpriced(bill.unpriced_models)
 
 
-def outcome(book: "Book", status: "Status") -> Iterator[str]:
+def outcome(book: "Book", status: "Status", stages: Sequence[str] = ()) -> Iterator[str]:
     from chaiwen.engine.quote import quote
     from chaiwen.engine.settings_file import read_settings
     from chaiwen.library.shelf import Shelf
@@ -67,7 +73,9 @@ def outcome(book: "Book", status: "Status") -> Iterator[str]:
     yield from (
         f"原文件不是程序写的或被改过，没有覆盖；新的结果在 {name}" for name in Shelf(book.root).newer_renderings()
     )
-    if status.state == "paused_after_stage1":
+    if stages == STYLE_STAGES and (style := book.root / "文风.md").exists():
+        yield f"文风分析在：{style}"
+    elif status.state == "paused_after_stage1":
         if (preview := book.root / "快速预览.md").exists():
             yield f"先看：{preview}"
         whole = quote(book, read_settings(book.root)).full

@@ -30,21 +30,12 @@ class Asking:
     replay: Path | None
 
     def _by_workers(self, book: "Book", asked: Sequence["Reading"], settings: "Settings") -> "Tally":
-        from chaiwen.engine.budget import Metered
-        from chaiwen.engine.patience import Patient
-        from chaiwen.engine.pool import Pool
         from chaiwen.engine.reading import have_read
-        from chaiwen.engine.stopping import Stoppable
-        from chaiwen.engine.usage import UsageLog
-        from chaiwen.engine.window import Window
+        from chaiwen.engine.workers import Workers
 
-        window = Window(settings)
-        pool = Pool(settings.most_jobs, settings.timeout, window.narrow)
-        metered = Metered(pool, UsageLog(book.root), settings, self.budget)
-        patient = Patient(metered, window, settings.wait, lambda pause: _say(pause or "模型服务恢复了，继续对读。"))
-        tally = have_read(book, asked, Stoppable(patient, book.root), settings)
-        if metered.usd:
-            _say(f"本次用量约合 {metered.usd:.2f} 美元。")
+        tally = have_read(book, asked, workers := Workers(book.root, settings, self.budget, _say), settings)
+        if workers.usd:
+            _say(f"本次用量约合 {workers.usd:.2f} 美元。")
         return tally
 
     def ask(self, book: "Book", questions: Sequence["Question"]) -> str:

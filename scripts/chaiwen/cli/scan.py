@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from chaiwen.cli.common import book_arguments, echo_json, json_option, read_source
+from chaiwen.cli.common import book_arguments, chapters_option, echo_json, json_option, read_source, shelved
 from chaiwen.cli.messages import about_book, basis, outcome, price, unpriced
 
 _ROWS_AT_EACH_END = 5
@@ -14,8 +14,11 @@ _SAMPLED_CHAPTERS = 40
 
 @click.command()
 @book_arguments
+@chapters_option
 @json_option
-def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None, as_json: bool) -> None:
+def scan(
+    path: Path, out: Path | None, encoding: str | None, pattern: str | None, chapters: str | None, as_json: bool
+) -> None:
     """备份原文，切分章节，估算费用。不调用模型。"""
     from chaiwen.engine.client import client_path
     from chaiwen.engine.quote import quote
@@ -23,7 +26,6 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     from chaiwen.engine.status import write_progress
     from chaiwen.engine.tally import Tally
     from chaiwen.library.files import writing
-    from chaiwen.library.intake import take_in
     from chaiwen.source.paragraphs import paragraphs_of
     from chaiwen.stages.packets import spread
     from chaiwen.stages.style_figures import measure
@@ -32,7 +34,7 @@ def scan(path: Path, out: Path | None, encoding: str | None, pattern: str | None
     settings = read_settings(root)
     so_far: list[str] = []
     with writing(root):
-        book = take_in(source, root)
+        book = shelved(source, root, chapters)
         if (root / "章节").exists():
             from chaiwen.engine.work import refresh_progress
 

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import click
 
-from chaiwen.cli.backfill import backfill_by_genre
-from chaiwen.cli.common import PATH, echo_json, full_option, json_option, library_argument
+from chaiwen.cli.common import PATH, echo_json, full_option, json_option, library_argument, stages_of, style_option
+from chaiwen.cli.ending import wrap_up
 from chaiwen.cli.messages import outcome
 from chaiwen.errors import ChaiwenError, InputError
-from chaiwen.stages.job import PREVIEW_STAGES, STAGES
 
 _BATCH = 8
 
@@ -18,11 +17,12 @@ _BATCH = 8
 @click.command("next")
 @library_argument
 @full_option
+@style_option
 @click.option("--agents", is_flag=True, help="把任务交给 Claude Code 的子代理，而不是自己回答。")
 @click.option("--count", type=click.IntRange(1), help=f"最多领几项互不依赖的任务。默认 1，交给子代理时 {_BATCH}。")
 @click.option("--retry", is_flag=True, help="把已跳过的任务重新排上。")
 @json_option
-def next_jobs(root: Path, full: bool, agents: bool, count: int | None, retry: bool, as_json: bool) -> None:
+def next_jobs(root: Path, full: bool, style: bool, agents: bool, count: int | None, retry: bool, as_json: bool) -> None:
     """领取下一项任务，由自己或子代理来回答。"""
     from chaiwen.engine.batch.journal import refuse_to_buy_twice
     from chaiwen.engine.desk import Orders
@@ -35,7 +35,7 @@ def next_jobs(root: Path, full: bool, agents: bool, count: int | None, retry: bo
     from chaiwen.library.book import open_book
     from chaiwen.library.files import writing
 
-    stages = list(STAGES if full else PREVIEW_STAGES)
+    stages = stages_of(full, style)
     book, settings = open_book(root), read_settings(root)
     with writing(root):
         refuse_to_buy_twice(root)
@@ -48,7 +48,7 @@ def next_jobs(root: Path, full: bool, agents: bool, count: int | None, retry: bo
         handed = [(job, request, hand_out(root, request)) for job, request in batch]
         tasks = {job.id: assign(root, job, request) for job, request in batch if agents}
     status = status_of(book, tally)
-    notes = list(backfill_by_genre(root)) if full and not handed and "5" in tally.finished else []
+    notes = [] if handed else wrap_up(tally, full)
     if as_json:
         jobs = [
             {"id": job.id, "label": job.label, "agent": job.agent, "model": request.model, "attempt": request.attempt}
@@ -58,7 +58,7 @@ def next_jobs(root: Path, full: bool, agents: bool, count: int | None, retry: bo
         ]
         echo_json({"state": status.state, "jobs": jobs, "notes": notes})
     elif not handed:
-        click.echo("\n".join(["没有待答的任务了。", *outcome(book, status), *notes]))
+        click.echo("\n".join(["没有待答的任务了。", *outcome(book, status, stages), *notes]))
     elif agents:
         click.echo("每行派一个子代理（任务 | subagent_type | model | prompt）：")
         for job, request in batch:

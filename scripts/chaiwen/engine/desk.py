@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from chaiwen.engine import retries
+from chaiwen.engine.carry import Carry
 from chaiwen.engine.inheritance import Inheritance
 from chaiwen.engine.runner import CallFailed, Request, Runner, Waiting
 from chaiwen.engine.settings import Settings
@@ -73,6 +74,7 @@ class Desk:
     def __init__(self, book: Book, orders: Orders) -> None:
         self.book, self.orders, self.tally = book, orders, Tally()
         self.results, self.shelf, self.old = Results(book.root), Shelf(book.root), Inheritance(book)
+        self.carry = Carry(book, orders.writes, answers=orders.retry_skipped)
         self._window = asyncio.Semaphore(orders.window)
         self._skips_in_a_row = 0
 
@@ -83,7 +85,7 @@ class Desk:
 
     async def ask(self, job: Job[T] | None) -> T | None:
         """The job's result, or None if it was skipped or there was nothing to ask. Raises `Waiting`."""
-        if job is None:
+        if job is None or self.carry.leaves_out(job):
             return None
         self.tally.met[job.stage] += 1
         accepted = await self.answer(job)
@@ -93,9 +95,10 @@ class Desk:
 
     async def answer(self, job: Job[T], afresh: bool = False) -> Accepted[T] | None:
         attempts = [] if afresh else self.results.attempts(job.id, job.basis)
-        if attempts and attempts[-1].outcome == "accepted":
+        stored = attempts or self.carry.attempts(job)
+        if stored and stored[-1].outcome == "accepted":
             with suppress(Faults):  # An answer that cites what a corrected summary no longer has is asked again.
-                return Accepted(job.accept(retries.whole_answer(job, attempts)), retries.mark(attempts))
+                return Accepted((job.reread or job.accept)(retries.whole_answer(job, stored)), retries.mark(stored))
             attempts = []
         skipped_before = retries.next_request(job, attempts) is None
         if skipped_before and self.orders.retry_skipped and job.stage in self.orders.stages:

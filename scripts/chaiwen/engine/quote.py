@@ -15,7 +15,7 @@ from pathlib import Path
 from chaiwen.engine.runner import Request, Usage
 from chaiwen.engine.settings import Settings, served
 from chaiwen.library.book import Book
-from chaiwen.stages.job import PREVIEW_STAGES
+from chaiwen.stages.job import PREVIEW_STAGES, STYLE_STAGES
 from chaiwen.stages.story import golden, readable
 from chaiwen.stages.summary.model import wanted_points
 
@@ -42,6 +42,7 @@ class Estimate:
 class Quote:
     preview: Estimate
     full: Estimate
+    style: Estimate
     unpriced_models: list[str]
 
 
@@ -88,5 +89,6 @@ def quote(book: Book, settings: Settings) -> Quote:
     return Quote(
         Estimate(round(preview, 2), 2),
         Estimate(round(sum(usd for _, usd in costs), 2), ceil((written + _LONGEST_CHAIN) / _TOKENS_PER_MINUTE)),
+        Estimate(round(sum(usd for stage, usd in costs if stage in STYLE_STAGES), 2), 1),
         sorted({served(model) for stage, model, _ in parts if not settings.knows_price(stage, model)}),
     )

@@ -51,6 +51,13 @@ class Results:
         """The attempts made on this very input, oldest first."""
         return next((_attempts(record) for record in self._records(job_id) if record["basis"] == basis), [])
 
+    def bases(self) -> dict[str, str]:
+        """By job, the input of its latest attempts."""
+        return {path.stem: read_state(path)["basis"] for path in sorted(self._folder.glob("*.json"))}
+
+    def saved_at(self, job_id: str) -> float:
+        return self._path(job_id).stat().st_mtime
+
     def everything(self) -> Iterator[tuple[str, list[Attempt]]]:
         return ((path.stem, _attempts(read_state(path))) for path in sorted(self._folder.glob("*.json")))
 

@@ -21,6 +21,7 @@ STAGES = {
     "6": "文风",
 }
 PREVIEW_STAGES = ("0", "1")
+STYLE_STAGES = ("6",)
 
 
 class Faults(Exception):

@@ -12,7 +12,7 @@ from typing import Any
 
 from chaiwen.engine.desk import Desk
 from chaiwen.engine.steps.corrections import corrected, vouched
-from chaiwen.engine.steps.reading import objections_to
+from chaiwen.engine.steps.reading import objections_to, owe_reading
 from chaiwen.evidence.checks import RULES
 from chaiwen.evidence.witness import Witness
 from chaiwen.stages.forms import F
@@ -26,6 +26,8 @@ from chaiwen.stages.witness import witness_of
 
 async def supported(desk: Desk, job: Job[F] | None, *stories: Story, setting: Setting | None = None) -> F | None:
     """Like `Desk.ask`. `stories` hold the plot points that the job may cite, and `setting` knows the book's ranks."""
+    if job:
+        owe_reading(desk, job)
     answer = await desk.ask(job)
     if job is None or answer is None:
         return None

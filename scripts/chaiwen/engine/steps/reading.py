@@ -6,6 +6,7 @@ book. An answer without a record is from before there were readings, and stays a
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 from chaiwen.engine.desk import Desk, together
 from chaiwen.evidence.questions import Objection
@@ -17,12 +18,22 @@ from chaiwen.stages.reading import readings
 from chaiwen.stages.statements import worth_reading
 
 
+def _record_path(desk: Desk, job: Job[object]) -> Path:
+    return desk.book.root / STATE / "objections" / f"{job.id}.json"
+
+
+def owe_reading(desk: Desk, job: Job[object]) -> None:
+    """Before the job is first asked. Afterwards, a kill would make its answer look like one from before readings."""
+    new = not desk.results.has(job.id) and not desk.carry.attempts(job)
+    if desk.orders.writes and new and not _record_path(desk, job).exists():
+        write_state(_record_path(desk, job), {})
+
+
 async def objections_to(
     desk: Desk, job: Job[object], answer: Form, basis: str, witness: Callable[[], Witness]
 ) -> Mapping[int, Sequence[Objection]]:
     """By the numbers of the answer's statements. Raises `Waiting`."""
-    path = desk.book.root / STATE / "objections" / f"{job.id}.json"
-    record = read_state(path)
+    record = read_state(path := _record_path(desk, job))
     if record.get("basis") == digest(basis):
         for _ in range(record["jobs"]):
             desk.tally.count(job.stage)

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Sequence
 from dataclasses import asdict, replace
+from pathlib import Path
 
 from chaiwen.engine.desk import Desk
 from chaiwen.engine.runner import Waiting
@@ -9,7 +10,7 @@ from chaiwen.engine.steps.facts import supported
 from chaiwen.evidence.address import read_span
 from chaiwen.library.book import Book
 from chaiwen.library.files import STATE, digest, read_state, write_state
-from chaiwen.stages.job import Job
+from chaiwen.stages.job import STYLE_STAGES, Job
 from chaiwen.stages.standing import SLACK
 from chaiwen.stages.story import Story, readable
 from chaiwen.stages.stretches import is_long
@@ -23,9 +24,13 @@ def _sample(book: Book, tone: str, run: str) -> Sample:
     return Sample(chapter, tone, book.paragraphs(chapter)[first.paragraph - 1 : last.paragraph])
 
 
+def _question_path(book: Book) -> Path:
+    return book.root / STATE / "questions" / "style.json"
+
+
 def _question(desk: Desk, story: Story, figures: StyleFigures) -> tuple[Job[Style] | None, Sequence[Sample]]:
     """A voice outlasts a few more chapters and any edit of a summary, so the samples and the basis are kept."""
-    book, path = desk.book, desk.book.root / STATE / "questions" / "style.json"
+    book, path = desk.book, _question_path(desk.book)
     chapters, kept = readable(book), read_state(path)
     digests = [chapter.digest for chapter in chapters]
     if (
@@ -51,7 +56,7 @@ async def style(desk: Desk, whole: Awaitable[Story]) -> None:
     try:
         story = await whole
     except Waiting:
-        if tuple(desk.orders.stages) != ("6",):
+        if tuple(desk.orders.stages) != STYLE_STAGES and read_state(_question_path(book)).get("summaries", True):
             raise
         story = Story(())
     if not desk.inherits("6", "style", STYLE):
