@@ -123,10 +123,9 @@ def test_merges_among_the_commits_equal_a_rebuild_and_can_all_be_taken_back(tmp_
         plain.store(*again)
         if step % 4 == 3:
             assert_equals_a_rebuild(project)
+    assert commits.merges(commits.listing(project.root))
     with updating(project.root) as db:
-        merged = merging.projected(db)
-        assert merged
-        for entity in merged:
+        for entity in merging.projected(db):
             unmerge(project.root, db, entity)
     assert project.projections(REVISION_NAMES) == plain.projections(REVISION_NAMES)
 
