@@ -3,7 +3,7 @@
 import pytest
 
 from chaiwen.errors import InputError
-from chaiwen.library.files import read_state, write_state
+from chaiwen.library.files import read_file, read_state, write_state
 from chaiwen.library.shelf import Shelf
 from making import readable_files
 
@@ -70,3 +70,15 @@ def test_a_record_that_cannot_be_read_is_named(stored, message, tmp_path):
     path.write_text(stored, encoding="utf-8")
     with pytest.raises(InputError, match=message):
         read_state(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
+def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding):
+    (path := tmp_path / "甲.md").write_bytes(("邝青石进了城，河上起了雾。\r\n" * 9).encode(encoding))
+    assert read_file(path) == "邝青石进了城，河上起了雾。\n" * 9
+
+
+def test_a_file_that_a_crash_filled_with_zeros_is_no_text(tmp_path):
+    (path := tmp_path / "甲.md").write_bytes(bytes(500))
+    with pytest.raises(InputError, match="认不出"):
+        read_file(path)

@@ -9,8 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from chaiwen.cli.ending import wrap_up
 from chaiwen.search import cache, parsing
 from chaiwen.search.codes import Finder, plain
+from making import analyse, shelve, write_book
 
 FILL = "河上起了雾，船都靠了岸。" * 14
 CHAPTERS = (
@@ -179,3 +181,21 @@ def test_the_finder_agrees_with_a_plain_search(text, words):
     squeezed = plain("".join(text[at] for at in kept))
     expected = {word: [at for index, at in enumerate(kept) if squeezed.startswith(word, index)] for word in words}
     assert {word: at.tolist() for word, at in Finder(words)(text).items()} == expected
+
+
+@pytest.mark.parametrize(("encoding", "line_end", "tail"), [("utf-8", "\n", "\n\n"), ("utf-8-sig", "\r\n", "")])
+def test_saving_the_text_again_moves_nothing(found, root, encoding, line_end, tail):
+    before = found("拍卖")
+    (root / "原文" / "原文.txt").write_text(novel().rstrip() + tail, encoding, newline=line_end)
+    assert found("拍卖") == before != []
+
+
+def test_an_analysis_leaves_nothing_for_the_first_search_to_parse(found, tmp_path, monkeypatch):
+    book = shelve(write_book(tmp_path))
+    tally = analyse(book)[1]
+    for path in book.root.rglob("*.md"):
+        os.utime(path, (1e9, 1e9))
+    wrap_up(tally, full=True)
+    monkeypatch.delattr(parsing, "summary")
+    monkeypatch.delattr(parsing, "page")
+    assert any(hit["point"] for hit in found("邝青石", at=book.root))

@@ -1,6 +1,7 @@
 """One walk through a library's job graph."""
 
 import asyncio
+import gc
 
 from chaiwen.engine.desk import Desk, Orders
 from chaiwen.engine.graph import walk
@@ -44,6 +45,7 @@ async def _walk(desk: Desk) -> None:
 
 def work(book: Book, orders: Orders) -> Tally:
     """If the orders allow writing, the caller holds the library's lock."""
+    gc.set_threshold(100_000)  # The summaries are a great many small objects that all stay.
     _check_numbering(book)
     desk = Desk(book, orders)
 

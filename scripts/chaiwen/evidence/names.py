@@ -6,6 +6,8 @@ from functools import cache, cached_property
 
 NARRATOR = "叙述者"
 """Stands for a first-person narrator, whom a chapter may never name."""
+VARIANTS = "著妳牠祂甚", "着你它他什"
+"""Characters that editions exchange and that simplifying leaves alone, and the usual form of each."""
 
 _FORMS_OF_ADDRESS = """
 姐姐 妹妹 哥哥 弟弟 叔叔 阿姨 伯伯 舅舅 姑姑 姨妈 爷爷 奶奶 外公 外婆 父亲 母亲 爸爸 妈妈 儿子 女儿 孩子

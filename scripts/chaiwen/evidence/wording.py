@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from chaiwen.evidence.names import simplified
+from chaiwen.evidence.names import VARIANTS, simplified
 
-_VARIANTS = str.maketrans("著妳牠祂甚０１２３４５６７８９", "着你它他什0123456789")
+_VARIANTS = str.maketrans(VARIANTS[0] + "０１２３４５６７８９", VARIANTS[1] + "0123456789")
 _MARKS = re.compile(r"[\W_]+")
 _WORDS = re.compile(r"\w+")
 QUOTATION = re.compile(r"「[^「」]*」|“[^“”]*”|\"[^\"]*\"|『[^『』]*』")

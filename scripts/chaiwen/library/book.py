@@ -62,10 +62,10 @@ class Book:
     def whole_text(self) -> str:
         advice = "请用 scan 重新读入这本书（原来的文件或改过的文本都可以），内容没变的章节不会重新分析。"
         try:
-            text = normalise(self.text_path.read_bytes().decode("utf-8", "replace"))
+            text = self.text_path.read_bytes().decode("utf-8", "replace")
         except OSError:
             raise InputError(f"读不到原文「{self.text_path}」。{advice}") from None
-        if text_digest(text) != self.text_digest:
+        if text_digest(text) != self.text_digest and text_digest(text := normalise(text)) != self.text_digest:
             raise InputError(f"原文「{self.text_path}」被改动过，和章节表对不上了。{advice}")
         return text
 
@@ -86,7 +86,10 @@ class Book:
 
 def text_digest(text: str) -> str:
     """Editors add and remove line ends at the end of a file, which moves no chapter."""
-    return fingerprint(text.rstrip("\n"))
+    end = len(text)
+    while text.endswith("\n", 0, end):  # Stripping them would copy the book.
+        end -= 1
+    return fingerprint(text, end)
 
 
 def _row(record: Chapter | Aside) -> dict[str, object]:

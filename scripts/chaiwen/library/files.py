@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from pathvalidate import sanitize_filename
 
 from chaiwen.errors import ChaiwenError, InputError
 from chaiwen.source.decoding import decode
-from chaiwen.source.text import fingerprint
+from chaiwen.source.text import fingerprint, normalise
 
 STATE = ".chaiwen"
 """The folder inside a library that holds everything not meant for reading."""
@@ -30,7 +30,11 @@ def legal_name(text: str) -> str:
 
 def read_file(path: Path) -> str:
     """A file that the author or another tool may have saved, in whatever encoding."""
-    return decode(path.read_bytes(), path.name)
+    data = path.read_bytes()
+    with suppress(UnicodeDecodeError):  # Nearly all are ours, and detecting takes longer than parsing them.
+        if b"\0" not in data:
+            return normalise(data.decode("utf-8"))
+    return decode(data, path.name)
 
 
 def read_if_present(path: Path) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from opencc import OpenCC
 
+from chaiwen.evidence.names import VARIANTS
 from chaiwen.source.text import BLANKS
 
 Codes = NDArray[np.uint32]
@@ -16,7 +17,6 @@ _BLOCK = 2**16
 _HAN = 0x3400, 0xA000
 _LAST = 0x33480
 """Chinese characters end before this."""
-_VARIANTS = "著妳牠祂甚麽", "着你它他什么"
 _BLANK = 1
 
 
@@ -34,7 +34,7 @@ def folding() -> Codes:
     table = np.arange(_LAST + 1, dtype=np.uint32)
     table[ord("A") : ord("Z") + 1] += ord("a") - ord("A")
     table[ord("！") : ord("～") + 1] = table[ord("!") : ord("~") + 1]
-    table[codes_of(_VARIANTS[0])] = codes_of(_VARIANTS[1])
+    table[codes_of(VARIANTS[0])] = codes_of(VARIANTS[1])
     apart = OpenCC("t2s").convert("\n".join(_text_of(np.arange(*_HAN, dtype=np.uint32))))
     table[slice(*_HAN)] = table[codes_of(apart)[::2]]
     return table.take(table).take(table)

@@ -27,12 +27,13 @@ def squeeze(text: str) -> str:
     return "".join(text.split())
 
 
-def fingerprint(content: str | bytes) -> str:
+def fingerprint(content: str | bytes, end: int | None = None) -> str:
+    """Of the content, or of what comes before `end`."""
     if isinstance(content, bytes):
-        return hashlib.sha256(content).hexdigest()[:24]
-    digest = hashlib.sha256()
-    for start in range(0, len(content), _BLOCK):
-        digest.update(content[start : start + _BLOCK].encode("utf-16-le"))  # Several times quicker than UTF-8.
+        return hashlib.sha256(content[:end]).hexdigest()[:24]
+    digest, end = hashlib.sha256(), len(content) if end is None else end
+    for start in range(0, end, _BLOCK):
+        digest.update(content[start : min(start + _BLOCK, end)].encode("utf-16-le"))  # Much quicker than UTF-8.
     return digest.hexdigest()[:24]
 
 

@@ -64,6 +64,10 @@ class Story:
     def _ranks(self) -> dict[Address, int]:
         return {address: rank for rank, address in enumerate(self._order)}
 
+    @cached_property
+    def _lines(self) -> dict[Address, str]:
+        return {address: point_line(address, point) for address, point in self.points.items()}
+
     def rank(self, address: Address) -> int:
         """Where an address stands in reading order, which chapter numbers need not follow."""
         return self._ranks[address]
@@ -83,7 +87,9 @@ class Story:
 
     def choose(self, budget: int, among: Iterable[Address], preferred: Preference = _turning) -> list[Address]:
         """About as many points as fit: the preferred first, each sort taken evenly from the start to the end."""
-        sizes = {a: len(point_line(a, self.points[a])) + 1 for a in sorted(among, key=self.rank)}
+        sizes = {a: len(self._lines[a]) + 1 for a in sorted(among, key=self.rank)}
+        if sum(sizes.values()) <= budget:
+            return list(sizes)
         chosen: list[Address] = []
         for wanted in (True, False):
             tier = [address for address in sizes if preferred(self.points[address]) == wanted]
@@ -95,4 +101,4 @@ class Story:
         self, budget: int, among: Iterable[Address] | None = None, preferred: Preference = _turning
     ) -> list[str]:
         chosen = self.choose(budget, self.points if among is None else among, preferred)
-        return within(budget, (point_line(address, self.points[address]) for address in chosen))
+        return within(budget, (self._lines[address] for address in chosen))
