@@ -50,7 +50,8 @@ def _plot(answer, packet, points):
 
 def _beats(answer, packet, points):
     spans = re.findall(r"^\d+号 .*? \[(\d+-\d+)\]", section(packet, "剧情单元"), re.MULTILINE)
-    answer["units"] = [{"points": [span], "doubtful": []} for span in spans]
+    repeated = len({span.partition("-")[0] for span in spans}) < len(spans)  # Then they keep their own ranges.
+    answer["units"] = [{"points": [] if repeated else [span], "doubtful": []} for span in spans]
     shown = re.findall(r"^\[(\d+\.\d+)\]", section(packet, "情节点"), re.MULTILINE)
     thread = answer["threads"][0] | {"planted": shown[0], "recalled": [], "major": True}
     answer["threads"] = [thread | {"repaid": shown[-1] if shown[1:] else None}, thread | {"repaid": None}]

@@ -96,7 +96,8 @@ def beats_job(index: int, story: Story, plot: WindowPlot) -> Job[Beats]:
     def check(beats: Beats) -> Iterator[str]:
         if len(beats.units) != len(plot.units):
             yield f"units 应有 {len(plot.units)} 项，与剧情单元一一对应"
-        yield from range_faults(story, (span for unit in beats.units for span in (*unit.points, *unit.doubtful)))
+        pairs = zip(beats.units, plot.units, strict=False)
+        yield from range_faults(story, (s for u, draft in pairs for s in (*(u.points or draft.points), *u.doubtful)))
         for thread in beats.threads:
             if thread.repaid and story.rank(thread.repaid) <= story.rank(thread.planted):
                 yield f"伏笔「{thread.content[:15]}」的回收 {thread.repaid} 不在埋设 {thread.planted} 之后"
