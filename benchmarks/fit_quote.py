@@ -29,6 +29,11 @@ def main() -> None:
             row[0] += len(request.packet)
             row[1 if (request.model, request.prompt) in prompts else 2] += len(request.prompt)
             row[3] += len(text)
+            for model, usage in sized.checks(request.kind, len(text)).items():
+                checking = tokens[f"{request.stage} {model}"][shape]
+                checking[0] += usage.read
+                checking[1] += usage.cache_read
+                checking[3] += usage.written
             prompts.add((request.model, request.prompt))
             lengths[request.kind].append((len(request.packet), len(text)))
             return text

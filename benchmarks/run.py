@@ -45,6 +45,7 @@ ASSUMPTIONS = [
     "A stand-in answers, at the length of the example's recorded answers. This is a count, and no real bill.",
     "A token per character, at list prices. The main conversation runs on Opus.",
     "The cache hits only on an identical prefix, and never expires.",
+    "Readings and rechecks are added per character that the analyst writes, at the rate of the example's recording.",
     "Thinking is not counted, and retries only as far as the recording has them.",
 ]
 SAID = "话" * 400
@@ -105,6 +106,8 @@ def whole_run(top: Path, chapters: int, sized: Sized) -> dict[str, object]:
     stages = Counter()
     for kind, row in rows.items():
         stages[stage_of.get(kind, kind)] += row["usd"]
+        checks = sized.checks(kind, 0 if kind == "main" else row["written"])
+        stages["checks_at_the_examples_rate"] += sum(list_price(*check) for check in checks.items())
     workers = stages.total() - stages["main"]
     quoted = json.loads(run("scan", root, "--json", env=env, cwd=top).stdout)["quote"]["full"]["usd"]
     unseen = 3 * len(SAID)  # The script says nothing beside its commands, and the last words are never sent back.

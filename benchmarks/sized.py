@@ -3,6 +3,7 @@
 The example is replayed to pair each recorded answer with its packet. A job that reads one piece of the book gets an
 answer in proportion to its packet. The others fill in a form of fixed size, so their answers grow with the square
 root. A kind that the example lacks writes as much per character of its packet as the analyst does on average.
+Made-up answers state no facts, so they set off hardly any reading or recheck: those are added at the example's rate.
 """
 
 import random
@@ -16,6 +17,7 @@ ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
 
 from chaiwen.engine.quote import quote  # noqa: E402
+from chaiwen.engine.runner import Usage  # noqa: E402
 from chaiwen.engine.settings import Settings  # noqa: E402
 from chaiwen.library.intake import read_book, take_in  # noqa: E402
 from making import EXAMPLE, PEOPLE, analyse, chapter_text  # noqa: E402
@@ -30,6 +32,8 @@ _CAST = [
     for a in "邝蔺訾郗郦逄隗宓郏阚蒯乜竺贲郜厍寇殳"
 ]
 _SENTENCE, _LONGEST_SENTENCE = re.compile(f'{FILLER}[^"]*'), 700
+CHECKS = ("reading", "recheck")
+_UNCHECKED = ("summary", *CHECKS)
 
 
 def write_long_book(folder: Path, chapters: int, paragraphs: int = PARAGRAPHS) -> Path:
@@ -72,7 +76,7 @@ class Sized:
         self.stale = sorted({request.kind for request in runner.requests if not self._path(request).is_file()})
         """Kinds whose recording is missing or no longer passes, where the stand-in had to step in."""
         self.answer_to_source = self.recorded["summary"]["written"] / sum(chapter.chars for chapter in book.chapters)
-        self._analyst = sum((row for kind, row in self.recorded.items() if kind != "summary"), Counter[str]())
+        self._analyst = sum((row for kind, row in self.recorded.items() if kind not in _UNCHECKED), Counter[str]())
 
     @staticmethod
     def _path(request) -> Path:
@@ -87,6 +91,15 @@ class Sized:
         self.recorded[request.kind].update(jobs=first, packet=first * len(request.packet), written=len(text))
         self.requests.append((request, text))
         return text
+
+    def checks(self, kind: str, written: int) -> dict[str, Usage]:
+        """By model, what checking so many characters of this kind of answer takes."""
+        share = 0 if kind in _UNCHECKED else written / self._analyst["written"]
+        found: dict[str, Counter[str]] = defaultdict(Counter)
+        for request, text in self.requests:
+            if request.kind in CHECKS:
+                found[request.model].update(read=len(request.packet), cache_read=len(request.prompt), written=len(text))
+        return {model: Usage(**{key: round(n * share) for key, n in row.items()}) for model, row in found.items()}
 
     def __call__(self, packet: str) -> str:
         kind, _, piece = job_id(packet).partition("-")
