@@ -17,7 +17,7 @@ from making import analyse, readable_files, shelve, write_book
 
 @pytest.fixture
 def book(tmp_path, monkeypatch):
-    monkeypatch.setattr(windows, "WINDOW", 2_000)
+    monkeypatch.setattr(windows, "FORMER_WINDOW", 2_000)
     shutil.unpack_archive(Path(__file__).with_name("released") / "library-0.1.zip", tmp_path / "拆文 库")
     return open_book(tmp_path / "拆文 库")
 

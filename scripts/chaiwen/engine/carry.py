@@ -18,6 +18,7 @@ from chaiwen.stages.job import Job
 from chaiwen.stages.story import readable
 from chaiwen.stages.summary.document import summary_name
 
+FORMER_WINDOW = 48_000
 _REWORKED = ("3", "4a", "4b", "4c", "5", "6")
 _COPYING = 120
 """Seconds by which copying a folder may put its files out of order."""

@@ -4,17 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, permutations
-from math import log
+from itertools import permutations
 
 from chaiwen.evidence.address import Address, cited
-from chaiwen.library.files import digest
 from chaiwen.stages.arcs import OVERVIEW
 from chaiwen.stages.beats import SURE, Information, Loop, Members, Thread, Trigger, Window
 from chaiwen.stages.packets import size, within
 from chaiwen.stages.pages import file_names
 from chaiwen.stages.parts import Arc, Part, Unit
 from chaiwen.stages.seams import Seam
+from chaiwen.stages.standing import settled_basis
 from chaiwen.stages.story import Story
 from chaiwen.stages.strays import adopt_strays
 from chaiwen.stages.units import UnitText
@@ -23,9 +22,6 @@ from chaiwen.stages.windows import span_of
 _INDEX_FILES = ("README", "故事线", "节奏", "情绪模块", "散落情节")
 _EXPECTED_UNITS = ((29, 3, 6), (100, 5, 15), (300, 10, 25))
 """Up to so many chapters, so many plots. Longer books are expected to have 15 to 40."""
-_SETTLED = 300
-_GROWTH = 1.15
-"""From so many chapters on, the judgements of a book's manner are made again only when it has grown by this factor."""
 
 
 @dataclass(frozen=True)
@@ -85,12 +81,7 @@ class Plot:
 
     @cached_property
     def settled_basis(self) -> str | None:
-        """A basis that a few more chapters do not change, or None while the book is short."""
-        if len(self.story.entries) < _SETTLED:
-            return None
-        count = int(_GROWTH ** int(log(len(self.story.entries), _GROWTH)))
-        events = (point.gist for _, summary in islice(self.story.entries, count) for point in summary.points)
-        return digest(f"{self.unread} {' '.join(events)}")
+        return (basis := settled_basis(self.story)) and f"{self.unread} {basis}"
 
     def units_at(self, address: Address) -> list[Unit]:
         return self._owners.get(address, [])

@@ -56,4 +56,5 @@ def seam_job(left: Window, right: Window, earlier: Seam | None, stories: Sequenc
 
     sections = {"前一段未完的单元": lines(before), "后一段开头的单元": lines(after)}
     citable = {address for story in stories for address in story.points}
-    return form_job(f"seam-{left.index}", "3", f"剧情衔接（{span_label(right.story)}）", Seam, sections, citable, check)
+    label = f"剧情衔接（{span_label(right.story)}）"
+    return form_job(f"seam-{left.index}", "3", label, Seam, sections, citable, check, light=True)

@@ -7,6 +7,7 @@ first asked with, for as long as the points in it read the same and its subject 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from math import log
 
 from chaiwen.evidence.address import Address, read_span
 from chaiwen.library.files import digest
@@ -14,6 +15,16 @@ from chaiwen.stages.story import Story
 
 SLACK = 0.25
 Sections = dict[str, list[str]]
+_SETTLED = 300
+_GROWTH = 1.15
+
+
+def settled_basis(story: Story) -> str | None:
+    """For a judgement of a long book's manner: it changes only as the book grows by steps. None for a short book."""
+    if len(story.entries) < _SETTLED:
+        return None
+    last_step = int(_GROWTH ** int(log(len(story.entries), _GROWTH)))
+    return digest(" ".join(point.gist for _, summary in story.entries[:last_step] for point in summary.points))
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from chaiwen.library.book import Chapter
 from chaiwen.stages.story import Story
 from chaiwen.stages.summary.model import wanted_points
 
-WINDOW = 48_000
-"""The expected size of a window's material, in characters."""
+WINDOW = 60_000
+"""The size of a window's material, in characters, if its summaries are as dense as the format allows."""
 _PART = re.compile(r"[\s（(【]*[上中下终完续一二三四五六七八九十\d]+[）)】\s]*$")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from chaiwen.engine.carry import FORMER_WINDOW
 from chaiwen.engine.desk import Desk, settle, together
 from chaiwen.engine.steps.chapters import Summaries
 from chaiwen.engine.steps.facts import supported
@@ -28,7 +29,8 @@ class Windows:
     def __init__(self, desk: Desk, summaries: Summaries, framework: Awaitable[Framework | None]) -> None:
         self._desk, self._summaries, self._framework = desk, summaries, framework
         wanted = {chapter.number for chapter in readable(desk.book)}
-        cuts = enumerate(cut_windows(with_text(desk.book), WINDOW, by_series=not desk.carry.has_windows), 1)
+        former = desk.carry.has_windows
+        cuts = enumerate(cut_windows(with_text(desk.book), FORMER_WINDOW if former else WINDOW, not former), 1)
         inside = {n: chapters for n, cut in cuts if (chapters := [c for c in cut if c.number in wanted])}
         self._read = {n: asyncio.create_task(self._window(n, chapters)) for n, chapters in inside.items()}
         self._seams = {n: asyncio.create_task(self._seam(n)) for n in inside if n + 1 in inside}

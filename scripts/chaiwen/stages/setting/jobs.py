@@ -10,6 +10,7 @@ from chaiwen.stages.job import Job, refuse
 from chaiwen.stages.packets import size, spread, within
 from chaiwen.stages.setting.forms import Setting
 from chaiwen.stages.setting.merge import factions_by_name
+from chaiwen.stages.standing import settled_basis
 from chaiwen.stages.story import Story
 from chaiwen.stages.stretches import PIECE_POINTS
 from chaiwen.stages.windows import span_label
@@ -60,5 +61,6 @@ def combine_job(job_id: str, story: Story, parts: Sequence[Setting], light: bool
     recurring = sorted((same for same in factions_by_name(parts) if same[1:]), key=len, reverse=True)[:_RETOLD]
     versions = (faction for same in recurring for faction in spread(same, 3))
     sections["跨段的势力"] = within(10_000, (f"- {'｜'.join(faction.lines())}" for faction in versions))
-    job = form_job(job_id, "4a", f"设定汇总（{span_label(story)}）", Setting, sections, story.points, light=light)
+    label, basis = f"设定汇总（{span_label(story)}）", None if light else settled_basis(story)
+    job = form_job(job_id, "4a", label, Setting, sections, story.points, basis=basis, light=light)
     return _held_to(job, (line for part in parts for line in part.lines()))
