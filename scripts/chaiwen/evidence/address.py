@@ -1,11 +1,14 @@
 """Addresses as models write them: `[3]` is a chapter, `[3.5]` one of its plot points, `[3¶5]` one of its paragraphs."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 _ONE = r"\d{1,6}(?:[.¶]\d{1,6})?"
 _RUN = rf"{_ONE}(?:\s*[-–~]\s*{_ONE})?"
-CITATIONS = re.compile(rf"(?: ?\[\s*{_RUN}(?:\s*[,，、;；]\s*{_RUN})*\s*\])+")
+_INSIDE = rf"\s*{_RUN}(?:\s*[,，、;；]\s*{_RUN})*\s*"
+CITATIONS = re.compile(rf"(?: \[|\[){_INSIDE}\](?: ?\[{_INSIDE}\])*")
+"""It opens with fixed characters, which lets a search skip all others."""
 
 
 class Address(NamedTuple):
@@ -50,6 +53,7 @@ def _address(text: str) -> Address:
     return Address(int(chapter), int(point or 0), int(paragraph or 0))
 
 
+@lru_cache(maxsize=1024)
 def read_span(text: str) -> Span:
     """Reads `3.5`, `3.5-4.2` or `3.5-9`, with or without brackets. Raises ValueError for anything else."""
     if not re.fullmatch(_RUN, bare := text.strip("[] ")):

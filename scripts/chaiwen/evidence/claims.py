@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chaiwen.evidence.address import CITATIONS, Span, cited_spans
-from chaiwen.evidence.wording import QUOTATION, bare, folded
+from chaiwen.evidence.wording import QUOTATION, folded, has_words
 
 _SENTENCE = re.compile(rf"(?:{QUOTATION.pattern}|[^。！？])+[。！？]*(?:{CITATIONS.pattern})?|[。！？]+")
 _SUPPOSED = re.compile("比如|例如|譬如|假如|如果|要是|不妨|可以|可换|换成|换作|建议|你")
@@ -57,9 +57,9 @@ def claims_in(sentence: str, around: Sequence[Span] = (), exact: bool = False, s
     """What no citation follows is placed by those `around` it. With `exact`, they are as good as its own."""
     start = 0
     for found in CITATIONS.finditer(sentence):
-        if bare(text := sentence[start : found.start()]):
+        if has_words(text := sentence[start : found.start()]):
             yield Claim(text, start, tuple(cited_spans(found[0])), True, subject)
         start = found.end()
-    if bare(sentence[start:]):
+    if has_words(sentence[start:]):
         spans = tuple(dict.fromkeys([*cited_spans(sentence), *around]))
         yield Claim(sentence[start:], start, spans, exact and not start, subject)

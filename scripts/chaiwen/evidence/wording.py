@@ -7,7 +7,8 @@ from chaiwen.evidence.names import VARIANTS, simplified
 
 _VARIANTS = str.maketrans(VARIANTS[0] + "０１２３４５６７８９", VARIANTS[1] + "0123456789")
 _MARKS = re.compile(r"[\W_]+")
-_WORDS = re.compile(r"\w+")
+_PAIRS = re.compile(r"(?=(\w\w))")
+_LETTER = re.compile(r"[^\W_]")
 QUOTATION = re.compile(r"「[^「」]*」|“[^“”]*”|\"[^\"]*\"|『[^『』]*』")
 CLAUSE_ENDS = "，。；：！？、→（）,;:|\n"
 _CLAUSE_END = re.compile(f"[{CLAUSE_ENDS}]")
@@ -32,9 +33,13 @@ def bare(text: str) -> str:
     return _MARKS.sub("", text)
 
 
+def has_words(text: str) -> bool:
+    return bool(_LETTER.search(text))
+
+
 def pairs(text: str) -> set[str]:
     """Neighbouring characters, which stand in for words."""
-    return {word[at : at + 2] for word in _WORDS.findall(text) for at in range(len(word) - 1)}
+    return set(_PAIRS.findall(text))
 
 
 @lru_cache(maxsize=8192)

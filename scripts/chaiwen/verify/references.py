@@ -19,13 +19,14 @@ _LABEL = re.compile(
 _BRACKETED = re.compile(r"([（(][^（()）]{1,400}[）)])")
 _MARK = re.compile("[章¶-]")
 _BETWEEN = re.compile(r"[\s；;，,、至见]*")
+_OPENING = re.compile(rf"{_BETWEEN.pattern}[第¶]")
 _ID = re.compile(r"(?<![A-Za-z])(?:EM|RH|TR|EV|RV|AX|REL)-\d{1,6}")
 
 
 def spans_in(text: str, own: int | None = None) -> list[Span]:
     """`own` is the chapter that a bare ¶ belongs to."""
     spans = []
-    for found in _LABEL.finditer(text):
+    for found in _LABEL.finditer(text) if _MARK.search(text) else ():
         mark, first, last = (found[name] or found[f"own_{name}"] for name in ("mark", "first", "last"))
         runs = [re.findall(NUMERAL, run) for run in re.split("[/、,，]", found["chapters"] or "") if run]
         chapters = [(value_of(run[0]), value_of(run[-1])) for run in runs] or [(own, own)]
@@ -41,7 +42,7 @@ def spans_in(text: str, own: int | None = None) -> list[Span]:
 
 
 def is_only_addresses(text: str) -> bool:
-    return bool(_LABEL.search(text) and _BETWEEN.fullmatch(_LABEL.sub("", text)))
+    return bool(_OPENING.match(text) and _BETWEEN.fullmatch(_LABEL.sub("", text)))
 
 
 def as_cited(text: str, own: int | None) -> str:
@@ -82,6 +83,6 @@ def defined_ids(lines: Iterable[Line]) -> Iterator[str]:
 
 
 def check_ids(text: str, defined: Collection[str]) -> Iterator[Finding]:
-    for name in _ID.findall(text):
+    for name in _ID.findall(text) if "-" in text else ():
         known = name in defined
         yield Finding("id", "checked" if known else "not_found", name, "有这个编号" if known else "库里没有这个编号")

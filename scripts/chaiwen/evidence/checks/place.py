@@ -38,11 +38,10 @@ def placed(claim: Claim, witness: Witness) -> Iterator[Claim]:
     if claim.cited or claim.is_advice:
         yield claim
         return
-    scene = witness.scene(claim.spans)
     for clause in _CLAUSE.finditer(claim.text):
         if not kinds_in(text := claim.folded[slice(*clause.span())], witness.roster):
             continue
-        words = _words(text, witness)
+        words, scene = _words(text, witness), witness.scene(claim.spans)
         enough = max(_FEWEST, len(words) / 3)
         spans = tuple(Span(at, at) for at, count in _likenesses(words, scene, witness) if count >= enough)
         start = claim.start + clause.start()
@@ -64,8 +63,7 @@ def retold(claim: Claim, witness: Witness) -> tuple[Span, ...]:
 
 def misplaced(claim: Claim, witness: Witness) -> Finding | None:
     """Only if the claim shares next to nothing with the cited place, and much with a plot point elsewhere."""
-    scene = witness.scene(claim.spans)
-    if not claim.cited or not scene.complete:
+    if not claim.cited or not (scene := witness.scene(claim.spans)).complete:
         return None
     there = " ".join([scene.text, *(note.gist.folded for note in scene.notes)])
     words, last = _words(claim.folded, witness), _words("".join(_CLAUSE.findall(claim.folded)[-1:]), witness)

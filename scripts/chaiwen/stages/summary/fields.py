@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from chaiwen.library.book import Paragraph
 from chaiwen.source.text import squeeze
@@ -16,6 +17,7 @@ def optional(text: str) -> str:
     return "" if text in _EMPTY else text
 
 
+@lru_cache(maxsize=1024)
 def names(text: str) -> tuple[str, ...]:
     return tuple(
         dict.fromkeys(name for part in re.split("[,，、]", optional(text)) if (name := optional(part.strip())))
