@@ -3,8 +3,9 @@
     python benchmarks/commands.py CHAPTERS [FOLDER] [--only COMMAND ...]
 
 The library is made in the folder, and used again if it is there. The stand-in answers at once, at the length of real
-answers; its jobs are priced at a token per character, without a cache. Each command is a process of its own, started
-through the launcher, and its figures are the median of three runs. Memory is that of the largest process. POSIX only.
+answers; its jobs are priced at a token per character, without a cache, and checks are added at the example's rate.
+Each command is a process of its own, started through the launcher, and its figures are the median of three runs
+(`verify` has one). Memory is that of the largest process. It needs Linux or macOS.
 """
 
 import argparse
@@ -25,6 +26,8 @@ from scan import peak_megabytes
 ROOT = Path(__file__).resolve().parent.parent
 MORE = 20
 LIBRARY = "拆文 库"
+MAY_SAY_NO = ("merge", "verify")
+"""One refuses a long book, and the other finds fault with made-up answers."""
 
 
 def run_jobs(folder: Path, chapters: int) -> dict:
@@ -41,7 +44,8 @@ def run_jobs(folder: Path, chapters: int) -> dict:
         combines = "## 分段整理" in request.packet  # Sized by its packet, a setting would grow at every level.
         text = answer(request.packet).ljust(sized.recorded["setting"]["written"]) if combines else sized(request.packet)
         usage = Usage(read=len(request.prompt) + len(request.packet), written=len(text))
-        usd[request.stage] += Settings().price(request.stage, request.model).of(usage)
+        for model, used in ((request.model, usage), *sized.checks(request.kind, len(text)).items()):
+            usd[request.stage] += Settings().price(request.stage, model).of(used)
         return text
 
     start, cpu = time.perf_counter(), time.process_time()
@@ -71,8 +75,8 @@ def measure(folder: Path, *arguments: object) -> tuple[float, float, float]:
         process.returncode, wall = os.waitstatus_to_exitcode(status), time.perf_counter() - start
         said.seek(0)
         complaint = said.read().decode()
-    found_faults = arguments[0] == "verify" and process.returncode == 1 and "Traceback" not in complaint
-    assert not process.returncode or found_faults, (arguments, complaint)
+    said_no = arguments[0] in MAY_SAY_NO and process.returncode == 1 and "Traceback" not in complaint
+    assert not process.returncode or said_no, (arguments, complaint)
     return wall, used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
