@@ -62,10 +62,10 @@ def as_dense_as_a_model(request: Request) -> str:
         filled[name] = [filled[name][0] | change(rng.randrange(len(points) - 1)) for _ in range(count)]
 
     if kind == "plot":
-        several("loops", 10, lambda at: {"point": points[at], "size": rng.choice("小小小小小中中大")})
         for unit in filled["units"]:
             unit |= {"type": rng.choice(("主线", "成长", "战斗", "悬疑", "日常")), "open": rng.random() < 0.3}
     elif kind == "beats":
+        several("loops", 10, lambda at: {"point": points[at], "size": rng.choice("小小小小小中中大")})
         several("triggers", 8, lambda at: {"point": points[at]})
         several("information", 8, lambda at: {"point": points[at]})
         several(

@@ -240,13 +240,13 @@ def test_an_unreadable_summary_is_reported_and_left_alone(finished):
 
 
 def test_appended_chapters_leave_earlier_work_standing(tmp_path):
-    analyse(shelve(write_book(tmp_path, chapters=60)))
-    runner, _ = analyse(book := shelve(write_book(tmp_path, chapters=62)))
+    analyse(shelve(write_book(tmp_path, chapters=80)))
+    runner, _ = analyse(book := shelve(write_book(tmp_path, chapters=82)))
     redone = [
         job for job in runner.ids if job.startswith(("summary", "opening", "outline", "preview", "framework", "plot"))
     ]
-    assert redone == ["summary-61", "summary-62", "plot-2"]
-    assert_full_library(book.root, chapters=62)
+    assert redone == ["summary-81", "summary-82", "plot-2"]
+    assert_full_library(book.root, chapters=82)
 
 
 def test_a_changed_chapter_is_read_again_without_losing_the_authors_edits(finished, tmp_path):

@@ -109,7 +109,7 @@ def test_subagents_make_a_full_library_and_bad_answers_are_repaired(study):
     def write(packet, call):
         job, repairing = job_id(packet), "请改正下面的问题" in heard(call)
         if job == "summary-2" and not repairing:
-            return answer(packet).replace("|悬念|", "|玄妙|", 1)
+            return answer(packet).replace("|转悬", "|转玄", 1)
         return NONSENSE if job == "summary-3" and "haiku" in call.model else answer(packet)
 
     def script(c):
@@ -126,7 +126,7 @@ def test_subagents_make_a_full_library_and_bad_answers_are_repaired(study):
     progress = readable_files(study.root)["_progress.md"]
     assert "| 第2章 | retry_same_model |" in progress
     assert "| 第3章 | retry_sonnet |" in progress
-    assert any("主题「玄妙」不在可选值里" in heard(call) for call in talk.agents)
+    assert any("主题「玄」不在可选值里" in heard(call) for call in talk.agents)
     assert not talk.workers
     assert not any(call.results for call in talk.agents)
     assert {tool for call in talk.agents for tool in call.tools} <= {"Read", "Glob", "Grep"}

@@ -151,7 +151,7 @@ def test_proper_names_are_reported_and_common_ones_are_not(compared, tmp_path):
 
 def paying(request):
     """Payoffs at three points of the first chapter."""
-    if request.job_id.startswith("plot-"):
+    if request.job_id.startswith("beats-"):
         plot = json.loads(answer(request.packet))
         plot["loops"] = [plot["loops"][0] | {"point": f"1.{number}"} for number in PAYOFFS]
         return json.dumps(plot, ensure_ascii=False)

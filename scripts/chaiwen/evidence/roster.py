@@ -45,8 +45,12 @@ class Roster:
 
     @cached_property
     def _full_names(self) -> dict[str, str]:
-        """Names of three characters, under each of their spellings with one character open."""
-        names = sorted(name for name, owners in self._owners.items() if len(name) == 3 and name in owners)
+        """Names of three characters, under each of their spellings with one character open.
+
+        老妇人 and the like are descriptions, which may be cut short.
+        """
+        main = (name for name, owners in self._owners.items() if name in owners)
+        names = sorted(name for name in main if len(name) == 3 and name[0] not in "老小大")
         return {f"{name[:at]}?{name[at + 1 :]}": name for name in names for at in (1, 2)}
 
     @cached_property

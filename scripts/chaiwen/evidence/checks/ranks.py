@@ -130,13 +130,16 @@ def _by_holder(case: _Case, person: str, stated: bool) -> Finding | None:
     return None
 
 
-def _by_setting(case: _Case) -> Finding | None:
+def _by_setting(case: _Case, person: str | None) -> Finding | None:
     """Whether another rank stands among the same words."""
     claim, scene = case.claim, case.scene
     support, against = (case.fit([*scene.near, *case.gists], own) for own in (True, False))
     absent = scene.complete and support < 0 and case.rank.text not in scene.chapter_text
     if case.rival and against >= max(2, support + 2):
-        firm = claim.cited and case.fit(chain(scene.chapters, case.gists_anywhere(True)), True) < against
+        vouched = person and case.here and case.giving(case.gists, person)
+        firm = (
+            claim.cited and not vouched and case.fit(chain(scene.chapters, case.gists_anywhere(True)), True) < against
+        )
         sure = firm and scene.complete and support < 0 and claim.cites(case.rank.end)
         sure = sure and (absent or case.fit(scene.near, False) >= 2)
         return case.finding("contradicted" if firm else "doubtful", _ANOTHER, case.rival, sure)
@@ -170,7 +173,7 @@ def _judge(case: _Case) -> Finding:
             return case.finding("uncheckable", "可能是分析者举的例子")
         nearest = case.rival or case.scene.closest(claim.folded)
         return case.finding("not_found", "原文里没有这个等级", nearest, bool(stated))
-    if found := (_by_holder(case, person, bool(stated)) if person else None) or _by_setting(case):
+    if found := (_by_holder(case, person, bool(stated)) if person else None) or _by_setting(case, person):
         return found
     if case.here and not person:
         return case.finding("checked", "出处附近有这个等级", max(case.here, key=lambda p: case.fit([p], True)))
