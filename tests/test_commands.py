@@ -143,3 +143,36 @@ def test_an_answer_to_a_packet_that_has_changed_is_not_taken(chaiwen, root, tmp_
     code, out = submit(chaiwen, root, job)
     assert (job["id"], code) == ("opening-1", 2)
     assert "材料变了" in out
+
+
+def answer_all(chaiwen, root, *options):
+    """The ids of the jobs that `next` hands out until there are none."""
+    asked = []
+    while jobs := json.loads(chaiwen("next", root, *options, "--count", 20, "--json")[1])["jobs"]:
+        for job in jobs:
+            Path(job["answer"]).write_text(answer(Path(job["packet"]).read_text("utf-8")), encoding="utf-8")
+            assert chaiwen("submit", root, job["id"])[0] == 0
+            asked.append(job["id"])
+    return asked
+
+
+def test_the_style_can_be_had_alone(chaiwen, root):
+    assert answer_all(chaiwen, root, "--style") == ["style"]
+    assert "文风可用：是" in readable_files(root)["文风.md"]
+    assert "文风：完成" in chaiwen("status", root)[1]
+
+
+def test_the_page_is_written_at_the_preview(chaiwen, root):
+    answer_all(chaiwen, root)
+    assert "渡 口" in (root / "拆文报告.html").read_text("utf-8")
+
+
+def test_a_range_holds_until_another_is_given(chaiwen, root):
+    def quoted(*options):
+        return json.loads(chaiwen("scan", root, *options, "--json")[1])["quote"]["full"]["usd"]
+
+    whole, part = quoted(), quoted("--chapters", "1-4")
+    assert part < whole
+    assert "只拆第1-4章" in chaiwen("status", root)[1]
+    assert chaiwen("scan", root, "--chapters", "50-60")[0] == 2
+    assert (quoted(), quoted("--chapters", "全部")) == (part, whole)

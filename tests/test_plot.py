@@ -11,6 +11,7 @@ from chaiwen.errors import InputError
 from chaiwen.evidence.address import Address
 from chaiwen.library.book import open_book
 from chaiwen.library.scope import WHOLE, parse_scope, set_scope
+from chaiwen.stages import threads
 from chaiwen.stages.beats import Window, beats_job
 from chaiwen.stages.cast import merge_cast
 from chaiwen.stages.emotion import emotion_job
@@ -19,6 +20,7 @@ from chaiwen.stages.job import Faults
 from chaiwen.stages.pacing import Pacing, hook_type
 from chaiwen.stages.packets import LIMIT
 from chaiwen.stages.plot import assemble
+from chaiwen.stages.standing import settled_basis
 from chaiwen.stages.story import Story
 from chaiwen.stages.strays import clusters
 from chaiwen.stages.structure import Structure
@@ -128,9 +130,9 @@ def test_a_module_belongs_to_every_unit_that_its_evidence_covers(evidence, units
 
 def test_a_thread_is_followed_through_later_windows_and_counted_once():
     def planting(index, *contents):
-        threads = [{"content": c, "planted": f"{index}.2", "planting": "藏", "effect": "等"} for c in contents]
+        noted = [{"content": c, "planted": f"{index}.2", "planting": "藏", "effect": "等"} for c in contents]
         part = Story(STORY.entries[index - 1 : index])
-        return window(part, {"points": [str(index)]}, index=index, loops=(), threads=threads)
+        return window(part, {"points": [str(index)]}, index=index, loops=(), threads=noted)
 
     windows = [planting(1, "银镯", "旧币"), planting(2, "又见银镯"), planting(3), planting(4)]
     echoes = {
@@ -252,3 +254,21 @@ def test_turnover_is_counted_on_each_units_own_points():
         ([("渡口", True)], ["卞阿橹", "卢照水"], ["卢照水"], 5),
         ([("渡口", False), ("县衙", True)], ["卢三娘"], [], 0),
     ]
+
+
+def test_of_too_many_open_threads_a_window_is_searched_for_the_likest(monkeypatch):
+    monkeypatch.setattr(threads, "_EARLIER", 25)
+    open_ones = [{"content": c, "planted": "1.2", "planting": "藏", "effect": "等"} for c in ("前朝旧币", "亡妻银镯")]
+    first = window(Story(STORY.entries[:1]), {"points": ["1"]}, threads=open_ones)
+    later = Story(changed(STORY, {"2.3": {"event": "他当掉银镯"}}).entries[1:2])
+    search = lookout(window(later, {"points": ["2"]}, index=2, loops=()), [first])
+    assert [thread.content for thread in search.wanted.values()] == ["亡妻银镯"]
+
+
+def test_a_long_books_manner_is_judged_again_only_after_real_growth_or_an_edit():
+    def basis(chapters, **changes):
+        return settled_basis(changed(story_of(*[["卞阿橹"]] * chapters), changes))
+
+    assert basis(299) is None
+    assert basis(1000) == basis(1020) != basis(1100)
+    assert basis(1000) != basis(1000, **{"500.1": {"event": "改过"}})

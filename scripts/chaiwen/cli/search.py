@@ -12,6 +12,7 @@ import click
 
 from chaiwen.cli.common import PATH, echo_json, json_option, library_argument
 from chaiwen.errors import InputError
+from chaiwen.library.scope import typed_range
 from chaiwen.stages.summary.model import KINDS, TONES
 
 if TYPE_CHECKING:
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
     from chaiwen.search.chapter import Hit
     from chaiwen.search.citations import Text
 
-_RANGE = re.compile(r"第?(\d{1,6})?章?(?:([-–—~～至到])第?(\d{1,6})?章?)?")
 _LONGEST_HIT = 600
 _MOST_RUNS = 60
 
@@ -29,10 +29,8 @@ check_option = click.option("--check", "answer", metavar="FILE", type=PATH, help
 def _chapters(text: str | None) -> range | None:
     if text is None:
         return None
-    if (found := _RANGE.fullmatch("".join(text.split()))) and (found[1] or found[3]):
-        last = int(found[3] or 10**6) if found[2] else int(found[1])
-        if chapters := range(int(found[1] or 0), last + 1):
-            return chapters
+    if found := typed_range(text):
+        return range(found[0], found[1] + 1)
     raise InputError(f"看不懂章节范围「{text}」。请写成 12、1-30 或 100- 这样，小的章号在前。")
 
 

@@ -27,6 +27,10 @@ def _found(task: Task[T]) -> T | None:
     return None if task.exception() else task.result()
 
 
+def _inherited(desk: Desk) -> dict[str, str]:
+    return {name: desk.old.text(name) for job, name in VIEWS.items() if desk.old.stands("3", job, name)}
+
+
 async def walk(desk: Desk) -> Analysis:
     outline = start(opening.outline(desk))
     preview = start(opening.preview(desk, outline))
@@ -42,8 +46,7 @@ async def walk(desk: Desk) -> Analysis:
 
     async def reporting() -> Report | None:
         earlier = await story, await outline, await preview, await structure, await setting, await profiles
-        inherited = {name: desk.old.text(name) for job, name in VIEWS.items() if desk.old.stands("3", job, name)}
-        return await closing.report(desk, Findings(desk.book, *earlier, inherited), relations, baseline, style)
+        return await closing.report(desk, Findings(desk.book, *earlier, _inherited(desk)), relations, baseline, style)
 
     report = start(reporting())
     with suppress(Waiting):
@@ -60,6 +63,7 @@ async def walk(desk: Desk) -> Analysis:
         setting=_found(setting),
         cast=_found(cast) or (),
         profiles=_found(profiles) or {},
+        inherited=_inherited(desk),
         relations=_found(relations),
         report=_found(report),
         failures=desk.tally.failures_in_order,
