@@ -1,5 +1,6 @@
 """拆文报告.html: all that a library holds so far, on one page."""
 
+import re
 from collections import defaultdict
 from datetime import date
 from pathlib import Path
@@ -14,6 +15,7 @@ from chaiwen.stages.analysis import Analysis
 
 PAGE = "拆文报告.html"
 SHARED_PAGE = "拆文报告（分享版）.html"
+_OPENING = 200_000
 _FOLDER = HERE / "page"
 _ASSETS = (
     HERE / "vendor/markdown-it/markdown-it.umd.min.js",
@@ -27,7 +29,9 @@ _ASSETS = (
 def _spellings(text: str) -> dict[str, str]:
     """By its simplified form, the other ways in which the book writes a character. Search finds them all."""
     found: dict[str, str] = defaultdict(str)
-    for character in sorted(set(text)):
+    early = set(text[:_OPENING])
+    later = re.findall(f"[^{re.escape(''.join(early))}]", text)  # Several times quicker than a set of the whole book.
+    for character in sorted(early.union(later)):
         if (simple := folded(character)) != character:
             found[simple] += character
     return found
