@@ -7,9 +7,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-from pathvalidate import sanitize_filename
-
 from chaiwen.errors import ChaiwenError, InputError
 from chaiwen.source.decoding import decode
 from chaiwen.source.text import fingerprint, normalise
@@ -25,6 +22,8 @@ def digest(text: str) -> str:
 
 def legal_name(text: str) -> str:
     """A single path component that Windows accepts and that is never hidden."""
+    from pathvalidate import sanitize_filename
+
     return sanitize_filename(text.strip(". ")[:60], replacement_text="_", platform="universal").strip(". ") or "未命名"
 
 
@@ -79,6 +78,8 @@ def read_state(path: Path) -> dict[str, Any]:
 @contextmanager
 def writing(root: Path, wait: float = 2) -> Iterator[None]:
     """Be the library's only writer. The system frees the lock if the process dies."""
+    from filelock import FileLock, Timeout
+
     (root / STATE).mkdir(parents=True, exist_ok=True)
     try:
         held = FileLock(root / STATE / "lock").acquire(timeout=wait)
