@@ -65,3 +65,15 @@ def test_a_correction_is_not_answered_from_the_old_answers(book):
     (book.root / "作者订正.txt").write_text("合并：蔺小满、訾半仙\n", encoding="utf-8")
     assert "profiles-1" in analyse(book)[0].ids
     assert "角色/訾半仙.md" not in readable_files(book.root)
+
+
+@pytest.mark.parametrize("typed", ["\r\n# 备注\r\n", "更正：火星人 → 水星人"])
+def test_a_line_that_changes_nothing_buys_nothing(typed, book):
+    (book.root / "作者订正.txt").write_text(typed, encoding="utf-8")
+    assert analyse(book)[0].ids == []
+
+
+def test_a_corrected_fact_reaches_every_page(book):
+    (book.root / "作者订正.txt").write_text("更正：替身模型 → 作者本人\n", encoding="utf-8")
+    assert [analyse(book)[0].ids for _ in range(2)] == [["preview"], []]
+    assert [name for name, text in readable_files(book.root).items() if "替身模型" in text] == []

@@ -68,6 +68,18 @@ def test_a_copied_chapter_is_one_passage(compared, example):
     assert found["source"]["paragraphs"] == [1, len(paragraphs)]
 
 
+@pytest.mark.parametrize("heading", ["", "第9章 抄\n"])
+def test_a_copy_that_crosses_chapters_is_found_in_each(compared, example, heading):
+    parts = (example.paragraphs(example.chapter(number)) for number in (1, 2, 3))
+    draft = "".join(
+        heading.replace("9", str(n)) + "".join(f"{p.text}\n" for p in part) for n, part in enumerate(parts, 1)
+    )
+    found = compared(draft)["similar_passages"]
+    assert [(passage["source"]["chapter"], passage["shared"] > 1900) for passage in found] == [
+        (n, True) for n in (1, 2, 3)
+    ]
+
+
 def test_stock_phrases_and_banners_raise_nothing(compared, tmp_path):
     def text(seed, phrases):
         lines = chapter_text(seed).splitlines()[1:]

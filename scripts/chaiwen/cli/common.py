@@ -33,6 +33,8 @@ chapters_option = click.option(
 def stages_of(full: bool, style: bool) -> tuple[str, ...]:
     from chaiwen.stages.job import PREVIEW_STAGES, STAGES, STYLE_STAGES
 
+    if full and style:
+        raise InputError("--full 已经包含文风，和 --style 只能选一个。")
     return tuple(STAGES) if full else STYLE_STAGES if style else PREVIEW_STAGES
 
 

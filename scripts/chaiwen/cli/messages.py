@@ -69,7 +69,9 @@ def outcome(book: "Book", status: "Status", stages: Sequence[str] = ()) -> Itera
     yield f"{_STATES[status.state]}（{status.state}）。章节摘要 {summaries.done}/{summaries.total}。"
     yield from (f"没做成：{failure.label}：{failure.reason}" for failure in status.failures[:_MOST_FAILURES])
     if status.failures:
-        yield f"共 {len(status.failures)} 项没做成，详见 {book.root / '_progress.md'}。再运行一次 analyze 会重试它们。"
+        by_hand = any(failure.kind == "文件问题" for failure in status.failures)
+        advice = "请先照上面说的改好文件，再运行一次。" if by_hand else "再运行一次 analyze 会重试它们。"
+        yield f"共 {len(status.failures)} 项没做成，详见 {book.root / '_progress.md'}。{advice}"
     yield from (
         f"原文件不是程序写的或被改过，没有覆盖；新的结果在 {name}" for name in Shelf(book.root).newer_renderings()
     )

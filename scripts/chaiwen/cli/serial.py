@@ -56,7 +56,7 @@ def next_jobs(root: Path, full: bool, style: bool, agents: bool, count: int | No
             | ({"ticket": tasks[job.id].ticket} if agents else {})
             for job, request, files in handed
         ]
-        echo_json({"state": status.state, "jobs": jobs, "notes": notes})
+        echo_json({"state": status.state, "jobs": jobs, "notes": notes, "failures": list(map(asdict, status.failures))})
     elif not handed:
         click.echo("\n".join(["没有待答的任务了。", *outcome(book, status, stages), *notes]))
     elif agents:
@@ -87,7 +87,7 @@ def submit(root: Path, job_id: str, file: Path | None) -> None:
 
     book, path = open_book(root), file or answer_path(root, job_id)
     if path != Path("-") and not path.is_file():
-        raise InputError(f"找不到回答文件「{path}」。请先把回答写进去。")
+        raise InputError(f"找不到回答文件「{path}」。请确认任务编号和 next 给的一样，并把回答写进去。")
     data = sys.stdin.buffer.read() if path == Path("-") else path.read_bytes()
     text = decode(data, path.name)
     with writing(root):

@@ -37,6 +37,11 @@ class Letters:
         index = bisect_right(self._edges, at) - 1
         return range(self._edges[index], self._edges[index + 1])
 
+    def borders_in(self, stretch: range) -> list[int]:
+        """Where pieces begin inside the stretch, counted from its start."""
+        inside = self._edges[bisect_right(self._edges, stretch.start) : bisect_right(self._edges, stretch.stop - 1)]
+        return [edge - stretch.start for edge in inside]
+
     def _laid_out(self, index: int) -> tuple[str, Offsets, Offsets]:
         """A piece with a line for each paragraph, each letter's offset in that, and each letter's paragraph."""
         text = "\n".join(paragraph.text for paragraph in self._pieces[index].paragraphs)

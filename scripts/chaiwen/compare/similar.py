@@ -1,6 +1,6 @@
 """Passages of a draft that repeat a book, with or without light rewording."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -41,6 +41,16 @@ def _around(stretch: range, letters: Letters) -> range:
     return range(max(piece.start, stretch.start - _MARGIN), min(piece.stop, stretch.stop + _MARGIN))
 
 
+def _within_chapters(draft: Letters, book: Letters) -> Iterator[tuple[range, range]]:
+    """The likely places, cut wherever a chapter of either text ends."""
+    for ours, theirs in likely_places(draft.codes, book.codes):
+        scale = len(theirs) / len(ours)
+        cuts = {0, len(ours), *draft.borders_in(ours), *(round(at / scale) for at in book.borders_in(theirs))}
+        for start, end in pairwise(sorted(cuts)):
+            if there := theirs[round(start * scale) : round(end * scale)]:
+                yield ours[start:end], there
+
+
 def _spelled(letters: Letters, stretch: range) -> str:
     return letters.codes[stretch.start : stretch.stop].tobytes().decode("utf-32-le")
 
@@ -66,7 +76,7 @@ def _aligned(draft: Letters, ours: range, book: Letters, theirs: range) -> _Matc
 def _matches(draft: Letters, book: Letters) -> list[_Match]:
     """In the draft's order. Each letter of the draft is in one at most."""
     taken, found = bytearray(len(draft.codes)), []
-    for ours, theirs in likely_places(draft.codes, book.codes):
+    for ours, theirs in _within_chapters(draft, book):
         if taken.count(0, ours.start, ours.stop) < len(ours) // 2 + 1:
             continue
         ours, theirs = _around(ours, draft), _around(theirs, book)

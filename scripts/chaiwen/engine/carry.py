@@ -5,16 +5,19 @@ that came later are left out. After that, the old plot units still stand in each
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
+from chaiwen.errors import InputError
 from chaiwen.evidence.address import cited
-from chaiwen.library.book import Book
-from chaiwen.library.files import STATE, read_if_present, read_state, write_state
+from chaiwen.library.book import Book, Chapter
+from chaiwen.library.corrected import uncorrected
+from chaiwen.library.files import STATE, digest, read_if_present, read_state, write_state
 from chaiwen.library.results import Attempt, Results
 from chaiwen.library.shelf import Shelf, text_hash
-from chaiwen.stages.corrections.reading import BLANK, CORRECTIONS
-from chaiwen.stages.job import Job
+from chaiwen.stages.corrections.reading import CORRECTIONS, read_corrections
+from chaiwen.stages.job import Faults, Job
 from chaiwen.stages.story import readable
 from chaiwen.stages.summary.document import summary_name
 
@@ -43,25 +46,33 @@ class Carry:
         paths = {number: self._book.root / summary_name(int(number)) for number, now in self._now.items() if now}
         return {"bases": bases, "summaries": {n: self._now[n] for n, p in paths.items() if p.stat().st_mtime <= ended}}
 
+    def _hash(self, chapter: Chapter) -> str | None:
+        """Corrected facts do not count, since they are put into old answers too."""
+        root = self._book.root
+        path = root / summary_name(chapter.number)
+        if not path.is_file() or Shelf(root).basis(f"summary-{chapter.number}") not in (None, chapter.digest):
+            return None
+        return digest(original) if (original := uncorrected(root, chapter.number, path)) else text_hash(path)
+
     @cached_property
     def _now(self) -> dict[str, str | None]:
         """By chapter, the hash of its summary, or None if that is missing or is of an earlier text."""
-        root, shelf = self._book.root, Shelf(self._book.root)
-        return {
-            str(c.number): text_hash(root / summary_name(c.number))
-            if shelf.basis(f"summary-{c.number}") in (None, c.digest)
-            else None
-            for c in readable(self._book)
-        }
+        return {str(chapter.number): self._hash(chapter) for chapter in readable(self._book)}
 
     @property
     def has_windows(self) -> bool:
         """Then the borders must stay where that release put them."""
         return bool(self._note["bases"])
 
+    def _corrects_people(self) -> bool:
+        with suppress(Faults, InputError):  # The walk itself reports a file that it cannot read.
+            found = read_corrections(read_if_present(self._book.root / CORRECTIONS))
+            return bool(found.joined or found.apart or found.assigned)
+        return False
+
     @cached_property
     def _untouched(self) -> bool:
-        if "report" not in self._note["bases"] or read_if_present(self._book.root / CORRECTIONS) not in ("", BLANK):
+        if "report" not in self._note["bases"] or self._corrects_people():
             return False
         present = {number: now for number, now in self._now.items() if now or self._answers}
         return bool(present == self._note["summaries"])

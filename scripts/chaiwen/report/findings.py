@@ -15,7 +15,7 @@ from chaiwen.stages.pacing import UNNAMED, hook_type
 from chaiwen.stages.parts import Unit
 from chaiwen.stages.profiles import profile_pages
 from chaiwen.stages.relations import by_pair
-from chaiwen.stages.story import Story
+from chaiwen.stages.story import Story, readable
 from chaiwen.stages.structure import Structure
 from chaiwen.stages.summary.model import HOOKS, Summary
 
@@ -110,6 +110,7 @@ def findings(analysis: Analysis) -> Record:
         "genre": analysis.outline.genre if analysis.outline else "",
         "chapters": [_chapter(chapter, summaries.get(chapter)) for chapter in book.chapters],
         "volumes": [_stretch(name, list(run)) for name, run in volumes if name],
+        "wanted": len(readable(book)),
         "plotted": analysis.structure is not None,
         "moods": MOODS,
         "hookTypes": HOOKS,

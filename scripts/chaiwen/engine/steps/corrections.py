@@ -6,7 +6,8 @@ from weakref import WeakKeyDictionary
 from chaiwen.engine.desk import Desk
 from chaiwen.errors import InputError
 from chaiwen.library.book import Chapter
-from chaiwen.library.files import STATE, digest, read_file, read_if_present, read_state, write_atomic, write_state
+from chaiwen.library.corrected import note_rewriting, uncorrected
+from chaiwen.library.files import read_file, read_if_present, write_atomic
 from chaiwen.stages.corrections.facts import Amender
 from chaiwen.stages.corrections.reading import BLANK, CORRECTIONS, Corrections, read_corrections
 from chaiwen.stages.forms import F
@@ -64,9 +65,7 @@ def vouched(desk: Desk, sentence: str) -> bool:
 def corrected_summary(desk: Desk, chapter: Chapter, summary: Summary) -> Summary:
     """A summary as read from its file, with the author's facts in it. The file follows, unless it is the author's."""
     name, group = summary_name(chapter.number), f"summary-{chapter.number}"
-    path, note = desk.book.root / name, desk.book.root / STATE / "corrected" / f"{chapter.number}.json"
-    kept = read_state(note)
-    original = kept["original"] if kept and digest(read_file(path)) in kept["rewritten"] else None
+    original = uncorrected(desk.book.root, chapter.number, path := desk.book.root / name)
     plain = read_document(original) if original else summary
     amended = _read(desk).amender.summary(plain, chapter.number)
     if amended != summary and desk.orders.writes:
@@ -74,7 +73,7 @@ def corrected_summary(desk: Desk, chapter: Chapter, summary: Summary) -> Summary
         text = (
             original if original and amended == plain else summary_page(chapter.number, chapter.title, amended).render()
         )
-        write_state(note, {"original": original or now, "rewritten": [digest(now), digest(text)]})
+        note_rewriting(desk.book.root, chapter.number, original or now, now, text)
         desk.shelf.publish(group, {name: text}, chapter.digest)
     return amended
 

@@ -2,12 +2,11 @@
 "use strict";
 
 function progressCard() {
-  const readable = book.chapters.filter((chapter) => chapter.chars).length;
   const has = (prefix) => [...documents.keys()].some((name) => name.startsWith(prefix));
   const parts = [
     ["概要", has(SYNOPSIS)],
     ["黄金三章", has(PREVIEW)],
-    [`章节摘要 ${count(summarised.length)}/${count(readable)}`, summarised.length === readable],
+    [`章节摘要 ${count(summarised.length)}/${count(book.wanted)}`, summarised.length === book.wanted],
     ["故事线", has(STORYLINES)],
     ["节奏", has(RHYTHM)],
     ["情绪模块", has(MODULES)],
