@@ -11,21 +11,21 @@ from chaiwen.errors import InputError
 from chaiwen.evidence.address import Address
 from chaiwen.library.book import open_book
 from chaiwen.library.scope import WHOLE, parse_scope, set_scope
-from chaiwen.stages import threads
-from chaiwen.stages.beats import Window, beats_job
 from chaiwen.stages.cast import merge_cast
-from chaiwen.stages.emotion import emotion_job
-from chaiwen.stages.freshness import phases
 from chaiwen.stages.job import Faults
-from chaiwen.stages.pacing import Pacing, hook_type
 from chaiwen.stages.packets import LIMIT
-from chaiwen.stages.plot import assemble
+from chaiwen.stages.plot import threads
+from chaiwen.stages.plot.beats import Window, beats_job
+from chaiwen.stages.plot.emotion import emotion_job
+from chaiwen.stages.plot.freshness import phases
+from chaiwen.stages.plot.pacing import Pacing, hook_type
+from chaiwen.stages.plot.strays import clusters
+from chaiwen.stages.plot.structure import Structure
+from chaiwen.stages.plot.threads import follow, lookout, threads_job
+from chaiwen.stages.plot.units import plot_job
+from chaiwen.stages.plot.whole import assemble
 from chaiwen.stages.standing import settled_basis
 from chaiwen.stages.story import Story
-from chaiwen.stages.strays import clusters
-from chaiwen.stages.structure import Structure
-from chaiwen.stages.threads import follow, lookout, threads_job
-from chaiwen.stages.units import plot_job
 from chaiwen.stages.windows import cut_windows
 from making import analyse, readable_files, shelve, write_book
 from standin.answers import answer

@@ -4,20 +4,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from chaiwen.stages import (
-    arcs,
-    beats,
-    emotion,
-    framework,
-    opening,
-    outline,
-    report,
-    rhythm,
-    seams,
-    storylines,
-    threads,
-    units,
-)
+from chaiwen.stages import opening, outline, report
+from chaiwen.stages.plot import arcs, beats, emotion, framework, rhythm, seams, storylines, threads, units
 from chaiwen.stages.summary.model import HOOKS, KINDS, PACES, TONES
 from standin.reading import FILLER, section, words
 

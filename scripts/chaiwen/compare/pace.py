@@ -10,7 +10,7 @@ from chaiwen.evidence.address import Address
 from chaiwen.source.text import squeeze
 from chaiwen.stages.analysis import Analysis
 from chaiwen.stages.cast import UNRESOLVED
-from chaiwen.stages.pacing import UNNAMED
+from chaiwen.stages.plot.pacing import UNNAMED
 
 _QUOTED = 120
 _NO_HOOK = "平收"

@@ -16,8 +16,8 @@ from chaiwen.engine.steps.chapters import Summaries
 from chaiwen.engine.steps.corrections import report_unused
 from chaiwen.engine.steps.style import style as styling
 from chaiwen.stages.analysis import Analysis
+from chaiwen.stages.plot.structure import VIEWS
 from chaiwen.stages.report import Findings, Report
-from chaiwen.stages.structure import VIEWS
 from chaiwen.stages.summary.merge import MERGED
 
 T = TypeVar("T")

@@ -12,7 +12,7 @@ from chaiwen.stages.job import Failure, Job
 if TYPE_CHECKING:
     from chaiwen.stages.analysis import Analysis
     from chaiwen.stages.cast import Person
-    from chaiwen.stages.structure import QualityCheck
+    from chaiwen.stages.plot.structure import QualityCheck
 
 
 @dataclass

@@ -9,14 +9,14 @@ from typing import Any
 from chaiwen.evidence.address import Address, spell_out, without_citations
 from chaiwen.library.book import Chapter
 from chaiwen.stages.analysis import Analysis
-from chaiwen.stages.beats import Thread
 from chaiwen.stages.cast import merge_cast
-from chaiwen.stages.pacing import UNNAMED, hook_type
-from chaiwen.stages.parts import Unit
+from chaiwen.stages.plot.beats import Thread
+from chaiwen.stages.plot.pacing import UNNAMED, hook_type
+from chaiwen.stages.plot.parts import Unit
+from chaiwen.stages.plot.structure import Structure
 from chaiwen.stages.profiles import profile_pages
 from chaiwen.stages.relations import by_pair
 from chaiwen.stages.story import Story, readable
-from chaiwen.stages.structure import Structure
 from chaiwen.stages.summary.model import HOOKS, Summary
 
 Record = dict[str, Any]

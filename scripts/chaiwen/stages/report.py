@@ -8,19 +8,19 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from chaiwen.library.book import Book
-from chaiwen.stages.beats import Thread
 from chaiwen.stages.cast import Person
 from chaiwen.stages.forms import Cited, Form, Name, Text, form_job
-from chaiwen.stages.framework import framework_lines
 from chaiwen.stages.job import Failure, Job
 from chaiwen.stages.opening import Preview
 from chaiwen.stages.outline import Outline, book_lines
 from chaiwen.stages.packets import within
 from chaiwen.stages.pages import Page, page
+from chaiwen.stages.plot.beats import Thread
+from chaiwen.stages.plot.framework import framework_lines
+from chaiwen.stages.plot.structure import Structure
 from chaiwen.stages.profiles import Profile
 from chaiwen.stages.setting import Setting
 from chaiwen.stages.story import Story, readable, with_text
-from chaiwen.stages.structure import Structure
 
 REPORT = "拆文报告.md"
 _TECHNIQUES_SHOWN = 3

@@ -12,8 +12,8 @@ from chaiwen.engine.steps.corrections import corrected_summary
 from chaiwen.errors import ChaiwenError, InputError
 from chaiwen.library.book import Chapter
 from chaiwen.library.files import read_file
-from chaiwen.stages.framework import both_ends
 from chaiwen.stages.job import Failure
+from chaiwen.stages.plot.framework import both_ends
 from chaiwen.stages.story import Story, readable
 from chaiwen.stages.summary.document import read_document, summary_name, summary_page
 from chaiwen.stages.summary.job import summary_jobs

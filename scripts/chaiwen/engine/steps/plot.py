@@ -8,16 +8,16 @@ from chaiwen.engine.steps.chapters import Summaries
 from chaiwen.engine.steps.facts import supported
 from chaiwen.engine.steps.windows import Windows
 from chaiwen.stages.cast import Person
-from chaiwen.stages.emotion import emotion_job
 from chaiwen.stages.forms import F
-from chaiwen.stages.framework import Framework, both_ends, framework_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.outline import Outline
-from chaiwen.stages.plot import Plot
-from chaiwen.stages.rhythm import rhythm_job
+from chaiwen.stages.plot.emotion import emotion_job
+from chaiwen.stages.plot.framework import Framework, both_ends, framework_job
+from chaiwen.stages.plot.rhythm import rhythm_job
+from chaiwen.stages.plot.storylines import storylines_job
+from chaiwen.stages.plot.structure import VIEWS, Structure, structure_pages
+from chaiwen.stages.plot.whole import Plot
 from chaiwen.stages.story import Story
-from chaiwen.stages.storylines import storylines_job
-from chaiwen.stages.structure import VIEWS, Structure, structure_pages
 
 
 async def _framework(desk: Desk, summaries: Summaries, outline: Awaitable[Outline | None]) -> Framework | None:

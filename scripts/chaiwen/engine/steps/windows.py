@@ -10,16 +10,16 @@ from chaiwen.engine.desk import Desk, settle, together
 from chaiwen.engine.steps.chapters import Summaries
 from chaiwen.engine.steps.facts import supported
 from chaiwen.library.book import Chapter
-from chaiwen.stages.arcs import FAN_IN, FEWEST_WINDOWS, OVERVIEW, arc_job, gathered
-from chaiwen.stages.beats import Window, beats_job
-from chaiwen.stages.framework import Framework
 from chaiwen.stages.packets import size
-from chaiwen.stages.parts import Arc, Part
-from chaiwen.stages.plot import Plot, assemble
-from chaiwen.stages.seams import Seam, seam_job, starting, unfinished
+from chaiwen.stages.plot.arcs import FAN_IN, FEWEST_WINDOWS, OVERVIEW, arc_job, gathered
+from chaiwen.stages.plot.beats import Window, beats_job
+from chaiwen.stages.plot.framework import Framework
+from chaiwen.stages.plot.parts import Arc, Part
+from chaiwen.stages.plot.seams import Seam, seam_job, starting, unfinished
+from chaiwen.stages.plot.threads import Echoes, Lookout, follow, lookout, threads_job
+from chaiwen.stages.plot.units import plot_job
+from chaiwen.stages.plot.whole import Plot, assemble
 from chaiwen.stages.story import Story, readable, with_text
-from chaiwen.stages.threads import Echoes, Lookout, follow, lookout, threads_job
-from chaiwen.stages.units import plot_job
 from chaiwen.stages.windows import WINDOW, cut_windows
 
 

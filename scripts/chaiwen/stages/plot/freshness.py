@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from chaiwen.evidence.names import simplified
 from chaiwen.stages.cast import Person
-from chaiwen.stages.parts import Part, Unit, units_of
-from chaiwen.stages.plot import Plot
+from chaiwen.stages.plot.parts import Part, Unit, units_of
+from chaiwen.stages.plot.whole import Plot
 
 _LEADS = 6
 _PLACES = 3

@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import Field
 
 from chaiwen.stages.forms import Form, form_job
-from chaiwen.stages.framework import Framework, framework_lines
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import within
-from chaiwen.stages.parts import Arc, ArcText, Part, units_of
+from chaiwen.stages.plot.framework import Framework, framework_lines
+from chaiwen.stages.plot.parts import Arc, ArcText, Part, units_of
 from chaiwen.stages.story import Story
 from chaiwen.stages.windows import span_of
 

@@ -6,18 +6,18 @@ from functools import cached_property
 
 from chaiwen.evidence.address import Address, cited, cited_spans
 from chaiwen.library.book import Book
-from chaiwen.stages.beats import MOST_OVERLAP, Thread
 from chaiwen.stages.cast import Person
-from chaiwen.stages.emotion import Emotion
-from chaiwen.stages.framework import Framework
-from chaiwen.stages.freshness import phases, repeated_tags
-from chaiwen.stages.pacing import Pacing
 from chaiwen.stages.pages import Page, page
-from chaiwen.stages.parts import Unit
-from chaiwen.stages.plot import Plot
-from chaiwen.stages.rhythm import Rhythm
-from chaiwen.stages.storylines import Storylines, units_named
-from chaiwen.stages.strays import FEW, LEAST_COVERAGE, clusters
+from chaiwen.stages.plot.beats import MOST_OVERLAP, Thread
+from chaiwen.stages.plot.emotion import Emotion
+from chaiwen.stages.plot.framework import Framework
+from chaiwen.stages.plot.freshness import phases, repeated_tags
+from chaiwen.stages.plot.pacing import Pacing
+from chaiwen.stages.plot.parts import Unit
+from chaiwen.stages.plot.rhythm import Rhythm
+from chaiwen.stages.plot.storylines import Storylines, units_named
+from chaiwen.stages.plot.strays import FEW, LEAST_COVERAGE, clusters
+from chaiwen.stages.plot.whole import Plot
 
 VIEWS = {"storylines": "剧情/故事线.md", "rhythm": "剧情/节奏.md", "emotion": "剧情/情绪模块.md"}
 """By job, the file that it makes. Its field of `Structure` and its template have the job's name."""

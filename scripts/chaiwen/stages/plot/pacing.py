@@ -10,7 +10,7 @@ from statistics import median
 
 from chaiwen.evidence.names import simplified
 from chaiwen.library.book import Chapter
-from chaiwen.stages.plot import Plot
+from chaiwen.stages.plot.whole import Plot
 from chaiwen.stages.summary.model import HOOKS, Summary
 from chaiwen.stages.windows import span_of
 

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from chaiwen.evidence.address import Span
 from chaiwen.stages.forms import Cited, Form, Name, PointId, Range, Score, Text, Title, form_job
-from chaiwen.stages.framework import Framework, framework_lines
 from chaiwen.stages.job import Job
+from chaiwen.stages.plot.framework import Framework, framework_lines
 from chaiwen.stages.story import Story
 from chaiwen.stages.summary.model import Point
 from chaiwen.stages.windows import span_label

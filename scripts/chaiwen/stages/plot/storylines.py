@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from chaiwen.stages.forms import Cited, Form, Name, Text, Title, form_job
-from chaiwen.stages.framework import Framework, framework_lines
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import within
-from chaiwen.stages.parts import Unit
-from chaiwen.stages.plot import Plot
+from chaiwen.stages.plot.framework import Framework, framework_lines
+from chaiwen.stages.plot.parts import Unit
+from chaiwen.stages.plot.whole import Plot
 
 
 class Storyline(Form):

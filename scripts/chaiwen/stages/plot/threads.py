@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from chaiwen.evidence.address import without_citations
-from chaiwen.stages.beats import Thread, Window
 from chaiwen.stages.forms import Form, PointId, Text, form_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import size, within
+from chaiwen.stages.plot.beats import Thread, Window
 from chaiwen.stages.story import Story
 from chaiwen.stages.windows import span_label
 

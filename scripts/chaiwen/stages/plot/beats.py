@@ -10,8 +10,8 @@ from chaiwen.evidence.address import Address
 from chaiwen.stages.forms import Cited, Form, Name, PointId, Range, Text, form_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import size, within
+from chaiwen.stages.plot.units import WindowPlot, range_faults
 from chaiwen.stages.story import Story, point_line
-from chaiwen.stages.units import WindowPlot, range_faults
 from chaiwen.stages.windows import span_label
 
 MOST_OVERLAP = 0.35

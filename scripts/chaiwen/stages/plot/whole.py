@@ -7,16 +7,16 @@ from functools import cached_property
 from itertools import permutations
 
 from chaiwen.evidence.address import Address, cited
-from chaiwen.stages.arcs import OVERVIEW
-from chaiwen.stages.beats import SURE, Information, Loop, Members, Thread, Trigger, Window
 from chaiwen.stages.packets import size, within
 from chaiwen.stages.pages import file_names
-from chaiwen.stages.parts import Arc, Part, Unit
-from chaiwen.stages.seams import Seam
+from chaiwen.stages.plot.arcs import OVERVIEW
+from chaiwen.stages.plot.beats import SURE, Information, Loop, Members, Thread, Trigger, Window
+from chaiwen.stages.plot.parts import Arc, Part, Unit
+from chaiwen.stages.plot.seams import Seam
+from chaiwen.stages.plot.strays import adopt_strays
+from chaiwen.stages.plot.units import UnitText
 from chaiwen.stages.standing import settled_basis
 from chaiwen.stages.story import Story
-from chaiwen.stages.strays import adopt_strays
-from chaiwen.stages.units import UnitText
 from chaiwen.stages.windows import span_of
 
 _INDEX_FILES = ("README", "故事线", "节奏", "情绪模块", "散落情节")

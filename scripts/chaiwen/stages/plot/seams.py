@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from chaiwen.stages.beats import Window
 from chaiwen.stages.forms import Form, form_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import within
+from chaiwen.stages.plot.beats import Window
+from chaiwen.stages.plot.units import UnitText
 from chaiwen.stages.story import Story
-from chaiwen.stages.units import UnitText
 from chaiwen.stages.windows import span_label
 
 _NEAR = 2

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from chaiwen.evidence.address import Address
-from chaiwen.stages.beats import DOUBTFUL, SURE, Members
+from chaiwen.stages.plot.beats import DOUBTFUL, SURE, Members
 from chaiwen.stages.story import Story
 
 FEW = 0.05

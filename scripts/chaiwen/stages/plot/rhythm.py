@@ -7,12 +7,12 @@ from typing import Annotated, Literal
 from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
-from chaiwen.stages.beats import Thread
 from chaiwen.stages.forms import Cited, Form, Name, PointId, Text, form_job
-from chaiwen.stages.framework import Framework, framework_lines
 from chaiwen.stages.job import Job
-from chaiwen.stages.pacing import Pacing
-from chaiwen.stages.plot import Plot
+from chaiwen.stages.plot.beats import Thread
+from chaiwen.stages.plot.framework import Framework, framework_lines
+from chaiwen.stages.plot.pacing import Pacing
+from chaiwen.stages.plot.whole import Plot
 
 
 class Disclosure(Form):

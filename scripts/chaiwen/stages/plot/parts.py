@@ -6,10 +6,10 @@ from functools import cached_property
 
 from chaiwen.evidence.address import Address, chapter_range
 from chaiwen.library.book import Chapter
-from chaiwen.stages.beats import DOUBTFUL, SURE, Members
 from chaiwen.stages.forms import Cited, Form, Text, Title
+from chaiwen.stages.plot.beats import DOUBTFUL, SURE, Members
+from chaiwen.stages.plot.units import UnitText
 from chaiwen.stages.story import Story
-from chaiwen.stages.units import UnitText
 from chaiwen.stages.windows import span_of
 
 

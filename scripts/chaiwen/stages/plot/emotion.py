@@ -7,9 +7,9 @@ from pydantic import Field
 
 from chaiwen.evidence.names import NARRATOR, simplified
 from chaiwen.stages.forms import Cited, Form, Name, Text, form_job
-from chaiwen.stages.framework import Framework, framework_lines
 from chaiwen.stages.job import Job
-from chaiwen.stages.plot import Plot
+from chaiwen.stages.plot.framework import Framework, framework_lines
+from chaiwen.stages.plot.whole import Plot
 
 
 class Need(Form):
