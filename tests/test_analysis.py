@@ -54,6 +54,11 @@ def test_lines_are_fitted_to_any_budget(budget, lines):
     assert len(fitted) == len(lines) or 41 * len(lines) > budget
 
 
+def test_a_shortened_line_keeps_a_citation():
+    assert within(41, [f"{'甲' * 60}[3.5]乙[4.1]"]) == [f"{'甲' * 34}…[3.5]"]
+    assert within(41, [f"[3.5]{'甲' * 60}[4.1]"]) == [f"[3.5]{'甲' * 34}…"]
+
+
 @pytest.mark.parametrize(
     ("name", "generic"),
     [

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from chaiwen.evidence.address import CITATIONS
 from chaiwen.library.book import Chapter, Paragraph
 
 T = TypeVar("T")
@@ -24,6 +25,13 @@ def spread(items: Sequence[T], count: int) -> list[T]:
     return [items[step * (len(items) - 1) // max(count - 1, 1)] for step in range(count)]
 
 
+def _shortened(line: str, width: int) -> str:
+    """It keeps its first citation, without which an answer could not cite what the line says."""
+    first = CITATIONS.search(line)
+    kept = first[0] if first and first.end() >= width and 2 * len(first[0]) < width else ""
+    return f"{line[: width - 1 - len(kept)]}…{kept}"
+
+
 def within(budget: int, lines: Iterable[str]) -> list[str]:
     """Fits lines into a budget by shortening the longest. Only if that is not enough are some left out, evenly."""
     kept = [" ".join(line.split()) for line in lines]
@@ -32,7 +40,7 @@ def within(budget: int, lines: Iterable[str]) -> list[str]:
     if size(line[:_NARROWEST] for line in kept) > budget:
         kept = spread(kept, budget // (_NARROWEST + 1))
     width = bisect_right(range(budget), budget, key=lambda width: size(line[:width] for line in kept)) - 1
-    return [line if len(line) <= width else f"{line[: width - 1]}…" for line in kept]
+    return [line if len(line) <= width else _shortened(line, width) for line in kept]
 
 
 def packet(job_id: str, sections: dict[str, list[str]]) -> str:
