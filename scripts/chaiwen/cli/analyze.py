@@ -12,6 +12,7 @@ from chaiwen.cli.common import (
     book_arguments,
     budget_option,
     chapters_option,
+    echo_lines,
     full_option,
     interruptible,
     read_source,
@@ -99,7 +100,7 @@ def analyze(
                 f"{basis(settings)}，从头做起粗估{price(cost.full if full else cost.style if style else cost.preview)}"
             )
             click.echo(f"将用你的 Claude Code 账号在后台调用模型。{estimate}，已完成的不再重做。")
-            click.echo("".join(f"{line}\n" for line in unpriced(cost.unpriced_models)), nl=False)
+            echo_lines(unpriced(cost.unpriced_models))
         runner = recording or Workers(root, settings, budget, tell)
         with _progress_bars(stages) as show:
             orders = Orders(

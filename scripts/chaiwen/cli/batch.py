@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from chaiwen.cli.common import PATH, budget_option, interruptible, read_source, splitting_options, tell
+from chaiwen.cli.common import PATH, budget_option, echo_lines, interruptible, read_source, splitting_options, tell
 from chaiwen.cli.ending import wrap_up
 from chaiwen.cli.messages import NO_SUMMARIES, about_book, basis, outcome, unpriced, use
 from chaiwen.errors import ChaiwenError, InputError
@@ -75,7 +75,7 @@ def _report(rounds: "Rounds", tally: "Tally", cancel: bool) -> bool:
     )
     if cancel:
         return True
-    click.echo("".join(f"{line}\n" for line in wrap_up(tally, full=True)), nl=False)
+    echo_lines(wrap_up(tally, full=True))
     if "5" not in tally.finished:
         click.echo(tally.halt or NO_SUMMARIES, err=True)
     return status.state == "completed"
@@ -119,7 +119,7 @@ def batch(
     with interruptible(f"已停止。{_LATER}"), ExitStack() as locks:
         found = list(_taken_in(path, out, encoding, pattern, locks))
         roots = [root for root in found if isinstance(root, Path)]
-        click.echo("".join(f"{error}\n" for error in found if error not in roots), nl=False, err=True)
+        echo_lines((error for error in found if error not in roots), err=True)
         if roots and not cancel:
             click.echo("任务分十轮左右提交，每轮多在一小时内，最长 24 小时。随时可以关掉，再运行同一条命令会接着做。")
         if not _run(roots, key, budget, cancel, not no_wait) or roots != found:

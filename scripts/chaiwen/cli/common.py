@@ -5,7 +5,7 @@ import re
 import signal
 import time
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -42,11 +42,12 @@ def shelved(source: "Source", root: Path, chapters: str | None) -> "Book":
     """The book in its library, with the range to analyse. The caller holds the lock."""
     from chaiwen.library.intake import take_in
     from chaiwen.library.scope import parse_scope, set_scope
+    from chaiwen.stages.story import with_text
 
     scope = parse_scope(chapters) if chapters is not None else None
     book = take_in(source, root)
     if scope:
-        set_scope(root, scope, [chapter.number for chapter in book.chapters if chapter.chars])
+        set_scope(root, scope, [chapter.number for chapter in with_text(book)])
     return book
 
 
@@ -116,6 +117,11 @@ def read_source(path: Path, out: Path | None, encoding: str | None, pattern: str
 def tell(sentence: str) -> None:
     """News from a long run, with the time of day."""
     click.echo(f"{time.strftime('%H:%M')} {sentence}")
+
+
+def echo_lines(lines: Iterable[object], err: bool = False) -> None:
+    """Prints nothing if there are none."""
+    click.echo("".join(f"{line}\n" for line in lines), nl=False, err=err)
 
 
 def echo_json(value: object) -> None:

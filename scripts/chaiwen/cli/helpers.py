@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from chaiwen.cli.common import PATH, echo_json, json_option, library_argument, read_source
+from chaiwen.cli.common import PATH, echo_json, echo_lines, json_option, library_argument, read_source
 from chaiwen.errors import InputError
 
 
@@ -22,7 +22,7 @@ def check(files: tuple[Path, ...], as_json: bool) -> None:
     if as_json:
         echo_json([asdict(verdict) for verdict in verdicts])
     else:
-        click.echo("".join(f"{verdict.file}：{fault}\n" for verdict in faulty for fault in verdict.faults), nl=False)
+        echo_lines(f"{verdict.file}：{fault}" for verdict in faulty for fault in verdict.faults)
         compared = sum(verdict.against_source for verdict in verdicts)
         click.echo(f"检查了 {len(verdicts)} 份摘要（{compared} 份对照了原文），{len(faulty)} 份有问题。")
     if faulty:

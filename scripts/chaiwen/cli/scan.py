@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from chaiwen.cli.common import book_arguments, chapters_option, echo_json, json_option, read_source, shelved
+from chaiwen.cli.common import book_arguments, chapters_option, echo_json, echo_lines, json_option, read_source, shelved
 from chaiwen.cli.messages import about_book, basis, outcome, price, unpriced
 
 _ROWS_AT_EACH_END = 5
@@ -55,8 +55,7 @@ def scan(
     lengths = f"平均每句 {figures.sentence_length:.0f} 字，每段 {figures.paragraph_length:.0f} 字"
     click.echo(f"{lengths}，对话占 {figures.speech:.0%}。")
     click.echo(f"{basis(settings)}，粗估：只拆黄金三章{price(cost.preview)}；完整拆解{price(cost.full)}。")
-    for line in unpriced(cost.unpriced_models):
-        click.echo(line)
+    echo_lines(unpriced(cost.unpriced_models))
     if not client_path():
         click.echo("注意：没有找到 Claude Code，后台进程用不了。在对话里逐项去做会比上面的估计更慢、更贵。")
-    click.echo("".join(f"{line}\n" for line in so_far), nl=False)
+    echo_lines(so_far)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from chaiwen.cli.common import PATH, echo_json, json_option, library_argument
+from chaiwen.cli.common import PATH, echo_json, echo_lines, json_option, library_argument
 from chaiwen.errors import InputError
 from chaiwen.library.scope import typed_range
 from chaiwen.stages.summary.model import KINDS, TONES
@@ -102,7 +102,7 @@ def check_citations(answer: Path, texts: Mapping[str, "Text"], as_json: bool) ->
     if as_json:
         echo_json({"checked": len(verdicts) - len(faults), "faults": list(map(asdict, faults))})
     else:
-        click.echo("".join(f"第 {v.line} 行 {v.citation}：{v.fault}\n" for v in faults), nl=False)
+        echo_lines(f"第 {v.line} 行 {v.citation}：{v.fault}" for v in faults)
         click.echo(f"{len(verdicts) - len(faults)} 处出处核对无误，{len(faults)} 处要改。")
     if faults:
         raise SystemExit(1)

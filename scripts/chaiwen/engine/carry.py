@@ -50,7 +50,7 @@ class Carry:
         """Corrected facts do not count, since they are put into old answers too."""
         root = self._book.root
         path = root / summary_name(chapter.number)
-        if not path.is_file() or Shelf(root).basis(f"summary-{chapter.number}") not in (None, chapter.digest):
+        if not path.is_file() or Shelf(root).summary_is_outdated(chapter):
             return None
         return digest(original) if (original := uncorrected(root, chapter.number, path)) else text_hash(path)
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from chaiwen.library.book import Chapter
 from chaiwen.library.files import STATE, digest, read_state, write_atomic, write_state
 from chaiwen.source.text import normalise
 
@@ -44,6 +45,10 @@ class Shelf:
     def basis(self, group: str) -> str | None:
         """What the group was last made from, or None if we never published it."""
         return read_state(self._stamp_path(group)).get("basis")
+
+    def summary_is_outdated(self, chapter: Chapter) -> bool:
+        """Whether it was made from, or first seen with, another text of the chapter."""
+        return self.basis(f"summary-{chapter.number}") not in (None, chapter.digest)
 
     def is_foreign(self, group: str, name: str) -> bool:
         """Whether there is such a file, with something in it, and we never wrote it."""

@@ -36,7 +36,7 @@ def _name_lines(people: Iterable[Iterable[str]]) -> str:
 
 def summary(book: Book, number: int) -> tuple[str, str]:
     """Nothing, if it tells of a chapter that has since been rewritten."""
-    if Shelf(book.root).basis(f"summary-{number}") not in (None, book.chapter(number).digest):
+    if Shelf(book.root).summary_is_outdated(book.chapter(number)):
         return "", ""
     document = read_document(page_text(book.root / summary_name(number)))
     lines = []
