@@ -121,6 +121,6 @@ def batch(
         roots = [root for root in found if isinstance(root, Path)]
         echo_lines((error for error in found if error not in roots), err=True)
         if roots and not cancel:
-            click.echo("任务分十轮左右提交，每轮多在一小时内，最长 24 小时。随时可以关掉，再运行同一条命令会接着做。")
+            click.echo("任务分十几轮提交，每轮多在一小时内，最长 24 小时。随时可以关掉，再运行同一条命令会接着做。")
         if not _run(roots, key, budget, cancel, not no_wait) or roots != found:
             raise SystemExit(1)
