@@ -1,8 +1,9 @@
-"""The window, the pauses and the budget, with a runner in this process."""
+"""The window, the pauses and the budget, with a runner in this process and a simulated clock."""
 
 import asyncio
-import time
+import selectors
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
@@ -20,9 +21,35 @@ from chaiwen.library.results import Attempt, Results
 LIMITED = Unavailable("请稍后再试", "限流")
 
 
+START = 1_800_000_000
+"""What the wall clock shows as each run begins."""
+
+
+class SkippingSelector(selectors.SelectSelector):
+    now = 0.0
+
+    def select(self, timeout=None):
+        assert timeout is not None, "Every call waits, and nothing will wake one"
+        self.now += timeout
+        return []
+
+
+class SimulatedLoop(asyncio.SelectorEventLoop):
+    def __init__(self):
+        super().__init__(selector := SkippingSelector())
+        self.time = lambda: selector.now
+
+
+def elapsed():
+    return asyncio.get_running_loop().time()
+
+
 @pytest.fixture(autouse=True)
-def quickly_and_with_memory(monkeypatch):
-    monkeypatch.setattr(patience, "FIRST_PAUSE", 0.001)
+def on_any_machine(monkeypatch):
+    """Time passes only while every call waits, so neither a slow disk nor little memory changes an outcome."""
+    clock = SimpleNamespace(monotonic=elapsed, time=lambda: START + elapsed())
+    monkeypatch.setattr(patience, "time", clock)
+    monkeypatch.setattr(window, "time", clock)
     monkeypatch.setattr(window, "_room", lambda: 100)
 
 
@@ -37,11 +64,11 @@ class Service:
         self.calls += 1
         if error := self.trouble(self, request):
             self.refused += 1
-            await asyncio.sleep(0)
+            await asyncio.sleep(0.5)
             raise error
         self.running.update([request.stage, "all"])
         self.peaks |= self.running
-        await asyncio.sleep(0.002)
+        await asyncio.sleep(2 + self.calls % 7 / 4)
         self.running.subtract([request.stage, "all"])
         return Reply("好", usage=self.usage)
 
@@ -55,7 +82,8 @@ def outcomes(runner, count=200, stages="2"):
         requests = (request(number, stage) for stage in stages for number in range(count))
         return await asyncio.gather(*map(runner.answer, requests), return_exceptions=True)
 
-    return Counter(type(outcome) for outcome in asyncio.run(gather()))
+    with asyncio.Runner(loop_factory=SimulatedLoop) as loop:
+        return Counter(type(outcome) for outcome in loop.run(gather()))
 
 
 def patient(service, settings=None, told=None):
@@ -109,18 +137,26 @@ def test_a_job_that_alone_breaks_the_service_is_blamed():
 
 
 def test_a_usage_limit_is_waited_out_if_it_ends_soon_enough():
-    ends, told = time.time() + 0.3, []
-    service = Service(lambda *_: Unavailable("请等", "用量上限", ends) if time.time() < ends else None)
+    ends, told = START + 300, []
+    service = Service(lambda *_: Unavailable("请等", "用量上限", ends) if START + elapsed() < ends else None)
     assert outcomes(patient(service, told=told), 20) == {Reply: 20}
     assert (service.refused, len(told), "用量上限" in told[0]) == (8, 2, True)
     assert outcomes(patient(Service(lambda *_: Unavailable("请等", "用量上限", ends + 86_400))), 20) == {Halt: 20}
 
 
-def test_patience_ends_and_sooner_for_a_service_that_never_answered(monkeypatch):
-    later = Service(lambda service, _: LIMITED if service.calls > 5 else None)
-    assert outcomes(patient(later, Settings(wait=0.05 / 3600)), 20) == {Reply: 5, Halt: 15}
-    monkeypatch.setattr(patience, "AT_FIRST", 0.05)
-    assert outcomes(patient(Service(lambda *_: LIMITED)), 20) == {Halt: 20}
+def test_patience_ends_and_sooner_for_a_service_that_never_answered():
+    def limited_after(calls):
+        def trouble(service, _):
+            asked.append(elapsed())
+            return LIMITED if service.calls > calls else None
+
+        return patient(Service(trouble), Settings(wait=0.25))
+
+    asked = []
+    assert outcomes(limited_after(5), 20) == {Reply: 5, Halt: 15}
+    assert 450 < asked[-1] <= 900
+    assert outcomes(limited_after(0), 20) == {Halt: 20}
+    assert 30 < asked[-1] <= 60
 
 
 @pytest.mark.parametrize("times", [0.5, 1, 3])
