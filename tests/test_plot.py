@@ -92,6 +92,20 @@ def test_a_plot_that_does_not_fit_the_book_is_refused(change, fault):
         plot_with({"points": ["1-4"]} | change)
 
 
+def test_a_unit_gives_up_a_smaller_one_inside_it_but_keeps_its_own_climax():
+    outer = {"points": ["1-4"], "development": "1.4", "climax": "2.5", "ending": None}
+    plot = plot_with(outer, {"points": ["2"], "doubtful": ["3.1"]})
+    assert [len(unit.points) for unit in plot.units] == [16, 6]
+    assert plot.units[0].phases[2] == "第2-4章"
+    assert (plot.coverage, plot.overlap, plot.nested) == (1, 0.1, [])
+
+
+def test_units_that_are_nearly_the_same_stay_for_the_self_check():
+    plot = plot_with({"points": ["1.1-2.1"]}, {"points": ["1"]}, {"points": ["2.2-4.5"]})
+    assert [len(unit.points) for unit in plot.units] == [6, 5, 14]
+    assert [(outer.id, inner.id) for outer, inner in plot.nested] == [("U1", "U2"), ("U2", "U1")]
+
+
 def test_units_that_share_too_many_points_are_sent_back():
     with pytest.raises(Faults, match="10 个情节点同时属于"):
         plot_with({"points": ["1-3"]}, {"points": ["2-4"]})

@@ -1,16 +1,16 @@
 """The whole book's plot, assembled by code from its windows: ids, ranges, lengths and shares."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import permutations
 
 from chaiwen.evidence.address import Address, cited
 from chaiwen.stages.packets import size, within
 from chaiwen.stages.pages import file_names
 from chaiwen.stages.plot.arcs import OVERVIEW
 from chaiwen.stages.plot.beats import SURE, Information, Loop, Members, Thread, Trigger, Window
+from chaiwen.stages.plot.nesting import nested_pairs, unnest
 from chaiwen.stages.plot.parts import Arc, Part, Unit
 from chaiwen.stages.plot.seams import Seam
 from chaiwen.stages.plot.strays import adopt_strays
@@ -76,8 +76,8 @@ class Plot:
     @property
     def nested(self) -> list[tuple[Unit, Unit]]:
         """Pairs in which the first unit holds over half of the second's points."""
-        shared = Counter(pair for units in self._owners.values() for pair in permutations(units, 2))
-        return [(outer, inner) for (outer, inner), count in shared.items() if 2 * count > len(inner.points)]
+        pairs = nested_pairs([unit.points for unit in self.units])
+        return [(self.units[outer], self.units[inner]) for outer, inner in pairs]
 
     @cached_property
     def settled_basis(self) -> str | None:
@@ -143,7 +143,7 @@ def assemble(story: Story, windows: Sequence[Window], seams: Mapping[int, Seam])
     drafts = _joined(windows, seams)
     drafts.sort(key=lambda draft: min((mark != SURE, story.rank(address)) for address, mark in draft[2].items()))
     files = file_names((text.title for _, text, _ in drafts), _INDEX_FILES)
-    members = adopt_strays(story, [points for *_, points in drafts])
+    members = adopt_strays(story, unnest([(text, points) for _, text, points in drafts]))
     units = [
         Unit(f"U{number}", file, text, {a: points[a] for a in sorted(points, key=story.rank)}, story, index)
         for number, (file, (index, text, _), points) in enumerate(zip(files, drafts, members, strict=True), 1)
