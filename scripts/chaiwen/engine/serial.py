@@ -69,6 +69,11 @@ class Submission:
 def hand_in(book: Book, job_id: str, text: str, repairable: bool = False) -> "Tally":
     """The caller holds the library's lock. Only a job's first answer can be sent back for repair."""
     from chaiwen.engine.desk import Orders
-    from chaiwen.engine.work import work
+    from chaiwen.engine.work import work, work_on_summary
+    from chaiwen.stages.story import readable
 
-    return work(book, Orders(Submission(book.root, job_id, text, repairable)))
+    orders = Orders(Submission(book.root, job_id, text, repairable))
+    for chapter in readable(book):
+        if f"{job_id}-".startswith(f"summary-{chapter.number}-"):
+            return work_on_summary(book, orders, chapter)
+    return work(book, orders)

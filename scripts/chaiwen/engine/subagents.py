@@ -19,7 +19,7 @@ RECEIPT = "回执"
 _ASK = "读完这份文件，按它作答："
 _NAME = re.compile(rf"({JOB_ID})\.([a-z]+)\.([0-9a-f]{{8}})\.task\.md")
 _LOCK_WAIT = 240
-"""Seconds. A whole batch of agents may end at once, and each submission walks the graph."""
+"""Seconds. A whole batch of agents may end at once, and each analyst's submission walks the graph."""
 
 
 @dataclass(frozen=True)

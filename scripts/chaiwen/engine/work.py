@@ -2,14 +2,17 @@
 
 import asyncio
 import gc
+from contextlib import suppress
 
 from chaiwen.engine.desk import Desk, Orders
 from chaiwen.engine.graph import walk
 from chaiwen.engine.pause import note_pause, pause_of
+from chaiwen.engine.runner import Waiting
 from chaiwen.engine.status import Status, status_of, write_progress
+from chaiwen.engine.steps.chapters import summarise
 from chaiwen.engine.tally import Tally
 from chaiwen.errors import InputError
-from chaiwen.library.book import Book
+from chaiwen.library.book import Book, Chapter
 
 _PROGRESS_EVERY = 5.0
 
@@ -60,6 +63,14 @@ def work(book: Book, orders: Orders) -> Tally:
         note()
         raise
     note()
+    return desk.tally
+
+
+def work_on_summary(book: Book, orders: Orders, chapter: Chapter) -> Tally:
+    """One chapter's step, which waits for no other. What follows from it is left to the next whole walk."""
+    desk = Desk(book, orders)
+    with suppress(Waiting):
+        asyncio.run(summarise(desk, chapter))
     return desk.tally
 
 

@@ -54,7 +54,7 @@ def _read(desk: Desk, chapter: Chapter) -> Summary:
     raise Waiting
 
 
-async def _summarise(desk: Desk, chapter: Chapter) -> Summary | None:
+async def summarise(desk: Desk, chapter: Chapter) -> Summary | None:
     group, path = f"summary-{chapter.number}", desk.book.root / summary_name(chapter.number)
     basis, exists = desk.shelf.basis(group), path.exists()
     if exists and basis in (None, chapter.digest):
@@ -78,7 +78,7 @@ class Summaries:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         ends_first = dict.fromkeys([*both_ends(desk.book), *readable(desk.book)])
-        self._tasks = {chapter: asyncio.create_task(_summarise(desk, chapter)) for chapter in ends_first}
+        self._tasks = {chapter: asyncio.create_task(summarise(desk, chapter)) for chapter in ends_first}
         desk.tally.met["2"] = len(ends_first)
 
     async def of(self, chapters: Sequence[Chapter]) -> Story:
