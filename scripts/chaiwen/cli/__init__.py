@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 
 import click
 
+from chaiwen.cli.usage import explained
 from chaiwen.errors import ChaiwenError
 
 _COMMANDS = {
@@ -53,6 +54,14 @@ class _Commands(click.Group):
             return None
         command: click.Command = resolve_name(f"{__name__}.{_COMMANDS[cmd_name]}")
         return command
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with explained():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: click.Context) -> object:
+        with explained():
+            return super().invoke(ctx)
 
 
 @click.group(cls=_Commands)
