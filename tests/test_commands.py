@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from chaiwen.engine.steps import chapters
 from making import analyse, assert_full_library, chapter_text, readable_files, shelve, write_book
 from standin.answers import answer
 from standin.server import NONSENSE
@@ -121,6 +122,17 @@ def test_next_and_submit_stop_after_stage_1_and_then_make_a_full_library(chaiwen
     assert_full_library(root, chapters=4)
 
 
+def test_submitting_a_summary_reads_no_other(chaiwen, tmp_path, monkeypatch):
+    analyse(book := shelve(write_book(tmp_path, chapters=11)))
+    for number in (1, 11):
+        (book.root / "章节" / f"第{number}章_摘要.md").unlink()
+    jobs = {job["id"]: job for job in take(chaiwen, book.root, "--full", "--count", 8)["jobs"]}
+    read, read_file = [], chapters.read_file
+    monkeypatch.setattr(chapters, "read_file", lambda path: read.append(path.name) or read_file(path))
+    assert [submit(chaiwen, book.root, jobs[job])[0] for job in ("summary-11", "summary-1")] == [0, 0]
+    assert read == ["第11章_摘要.md", "第1章_摘要.md"]
+
+
 def test_a_refused_answer_comes_back_once_with_its_faults(chaiwen, root):
     (job,) = take(chaiwen, root)["jobs"]
     code, out = submit(chaiwen, root, job, NONSENSE)
@@ -176,3 +188,44 @@ def test_a_range_holds_until_another_is_given(chaiwen, root):
     assert "只拆第1-4章" in chaiwen("status", root)[1]
     assert chaiwen("scan", root, "--chapters", "50-60")[0] == 2
     assert (quoted(), quoted("--chapters", "全部")) == (part, whole)
+
+
+def test_a_range_whose_chapters_were_deleted_asks_for_another(chaiwen, tmp_path):
+    book = shelve(write_book(tmp_path, chapters=6))
+    assert chaiwen("scan", book.root, "--chapters", "5-6")[0] == 0
+    book.text_path.write_text(book.whole_text[: book.spans[4].start], encoding="utf-8")
+    for command in ("scan", "status", "next", "report"):
+        code, out = chaiwen(command, book.root)
+        assert (code, "--chapters 全部" in out) == (2, True)
+    assert chaiwen("scan", book.root, "--chapters", "全部")[0] == 0
+
+
+@pytest.mark.parametrize("out", [(), ("--out", "别 处")])
+def test_a_newer_download_is_split_by_the_pattern_given_before(out, chaiwen, tmp_path):
+    def scan(count, *options):
+        texts = (re.sub(r"\A.*", f"接着说第{n}桩事。", chapter_text(n)) for n in range(1, count + 1))
+        (tmp_path / "渡 口.txt").write_text("\n".join(texts), encoding="utf-8")
+        return chaiwen("scan", "渡 口.txt", *out, *options)
+
+    assert scan(3)[0] == 2
+    assert "3 章" in scan(3, "--pattern", "^接着说")[1]
+    assert "5 章" in scan(5)[1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("scna", "不认识「scna」"),
+        ("--ful scan", "不认识「--ful」"),
+        ("analyze 书 --ful", "是不是 --full"),
+        ("scan", "缺少 BOOK。用法见 chaiwen scan --help"),
+        ("scan 渡 口.txt", "多出了「口.txt」"),
+        ("analyze 书 --jobs", "--jobs 后面还要写值"),
+        ("analyze 书 --full=1", "--full 后面不用写值"),
+        ("analyze 书 --jobs 0", "1 到 64 之间的整数"),
+        ("slice 库 三", "N 应是整数"),
+    ],
+)
+def test_a_mistyped_command_is_explained_in_chinese(typed, said, chaiwen):
+    code, out = chaiwen(*typed.split())
+    assert (code, said in out, "Usage" in out) == (2, True, False)

@@ -100,8 +100,7 @@ def read_source(path: Path, out: Path | None, encoding: str | None, pattern: str
     """The book and the folder of its library. A library's folder stands for the book that it holds."""
     from chaiwen.library.backup import FOLDER
     from chaiwen.library.book import TABLE, open_book
-    from chaiwen.library.files import legal_name
-    from chaiwen.library.intake import read_book
+    from chaiwen.library.intake import default_root, read_book
     from chaiwen.library.older import is_library
 
     if (path / TABLE).is_file():
@@ -110,8 +109,8 @@ def read_source(path: Path, out: Path | None, encoding: str | None, pattern: str
         if not (path / FOLDER).is_dir():
             raise InputError(f"「{path}」里没有原文。请把小说文件作为 BOOK，再用 --out 指定这个拆文库。")
         path, out = path / FOLDER, out or path
-    source = read_book(path, encoding=encoding, pattern=pattern)
-    return source, out or Path("拆文库", legal_name(source.title))
+    source = read_book(path, encoding=encoding, pattern=pattern, out=out)
+    return source, out or default_root(source.title)
 
 
 def tell(sentence: str) -> None:

@@ -27,7 +27,9 @@ def about_book(book: "Book") -> Iterator[str]:
     chars = sum(chapter.chars for chapter in book.chapters)
     yield f"《{book.title}》：{len(book.chapters)} 章，{chars / 10_000:.1f} 万字。拆文库：{book.root}"
     if book.scope != WHOLE:
-        numbers = [chapter.number for chapter in book.chapters if book.scope[0] <= chapter.number <= book.scope[1]]
+        from chaiwen.stages.story import readable
+
+        numbers = [chapter.number for chapter in readable(book)]
         yield f"只拆第{min(numbers)}-{max(numbers)}章。要拆全书，给 analyze 或 scan 加上 --chapters 全部。"
     yield from (f"注意：{warning}" for warning in book.warnings)
 

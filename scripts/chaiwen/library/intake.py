@@ -8,24 +8,44 @@ from chaiwen.errors import InputError
 from chaiwen.library import editions
 from chaiwen.library.backup import FOLDER, TEXT_NAMES, holds, keep, write_verified
 from chaiwen.library.book import TABLE, Book, open_book, table_of, text_digest
+from chaiwen.library.files import legal_name
 from chaiwen.library.numbering import numbered
 from chaiwen.library.older import given_numbers
 from chaiwen.source.model import Original, Source
 from chaiwen.source.outline import outline_of
-from chaiwen.source.reading import read_source
+from chaiwen.source.reading import read_path, read_source, split
 from chaiwen.source.text import fingerprint
+from chaiwen.source.title import title_of
 
-__all__ = ["Source", "read_book", "take_in"]
+__all__ = ["Source", "default_root", "read_book", "take_in"]
 
 
-def read_book(path: Path, *, encoding: str | None = None, pattern: str | None = None) -> Source:
-    """Read and split, writing nothing. `Path("-")` is text pasted on standard input."""
+def default_root(title: str) -> Path:
+    return Path("拆文库", legal_name(title))
+
+
+def read_book(
+    path: Path, *, encoding: str | None = None, pattern: str | None = None, out: Path | None = None
+) -> Source:
+    """Read and split, writing nothing. `Path("-")` is text pasted on standard input. `out` is where it will go."""
     root = _library_around(path)
     if root is None:
-        return read_source(path, encoding, pattern)
+        return _download(path, encoding, pattern, out)
     book = _existing(root)
     source = read_source(path, encoding, pattern or (book.pattern if book else None))
     return replace(source, title=book.title if book else root.name if source.title == FOLDER else source.title)
+
+
+def _download(path: Path, encoding: str | None, pattern: str | None, out: Path | None) -> Source:
+    """One whose chapters are not recognised is split by the pattern that its library remembers."""
+    reading = read_path(path, encoding)
+    try:
+        return split(reading, path, pattern)
+    except InputError:
+        earlier = _existing(out or default_root(reading.title or title_of(reading.text, reading.name)))
+        if pattern or not (earlier and earlier.pattern):
+            raise
+        return replace(split(reading, path, earlier.pattern), title=earlier.title)
 
 
 def take_in(source: Source, root: Path) -> Book:

@@ -29,7 +29,10 @@ class Reading:
 
 
 def read_source(path: Path, encoding: str | None = None, pattern: str | None = None) -> Source:
-    reading = read_path(path, encoding)
+    return split(read_path(path, encoding), path, pattern)
+
+
+def split(reading: Reading, path: Path, pattern: str | None) -> Source:
     outline = outline_of(reading.text, pattern)
     front = next((reading.text[: aside.end] for aside in outline.asides[:1] if aside.kind == "front"), "")
     if not (opening := outline.sections[0].span).body:  # A draft's first chapter has no heading.

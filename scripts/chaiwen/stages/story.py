@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from chaiwen.errors import InputError
 from chaiwen.evidence.address import Address
 from chaiwen.library.book import Book, Chapter
 from chaiwen.stages.packets import spread, within
@@ -24,7 +25,9 @@ def with_text(book: Book) -> list[Chapter]:
 def readable(book: Book) -> list[Chapter]:
     """The chapters to analyse: all, unless the author chose a range."""
     first, last = book.scope
-    return [chapter for chapter in with_text(book) if first <= chapter.number <= last]
+    if not (chapters := [chapter for chapter in with_text(book) if first <= chapter.number <= last]):
+        raise InputError("先前选的章节范围里已经没有正文了。请给 scan 或 analyze 加上新的范围，如 --chapters 全部。")
+    return chapters
 
 
 def golden(book: Book) -> list[Chapter]:
