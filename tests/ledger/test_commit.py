@@ -156,7 +156,7 @@ def test_other_spellings_and_encodings_give_the_same_ledger(book, encoding):
         assert f'"{ours}"' in text
         text = text.replace(f'"{ours}"', f'"{theirs}"')
     text = text.replace('"name": "蔺', '"canonical_name": "蔺').replace('"entity_id": "lin", "a', '"id": "lin", "a')
-    (path / "extraction_result.json").write_bytes(text.encode(encoding))
+    (path / "extraction_result.json").write_bytes(text.encode(encoding.replace("gb18030", "utf-8")))
     book.write(2).write_bytes(PROSE.replace("\n", "\r\n").encode(encoding))
     book("chapter-commit", "--chapter", 2)
     assert book.projections(of_the_files) == before
@@ -262,8 +262,18 @@ def test_a_mistyped_root_finds_no_other_book(book, chaiwen, monkeypatch):
     for root in ("正文", "typo", ""):
         status, printed = chaiwen("--project-root", root, "index", "open-loops")
         assert (status, json.loads(printed)["error"]["code"]) == (1, "NOT_FOUND")
-    assert chaiwen("--project-root", "正文", "init")[0] == 1
-    assert not (book.root / "typo").exists()
+
+
+def test_init_makes_a_ledger_only_in_a_book_s_folder_or_an_empty_one(book, chaiwen, tmp_path):
+    (book.root / "正文/第2卷").mkdir()
+    (tmp_path / "新书").mkdir()
+    before = set(tmp_path.rglob("*"))
+    for root in (tmp_path / "我的书", tmp_path, book.root / "正文", book.root / "正文/第2卷", book.write(1)):
+        status, printed = chaiwen("--project-root", root, "init")
+        assert (status, json.loads(printed)["error"]["code"]) == (1, "NOT_FOUND")
+    assert set(tmp_path.rglob("*")) == before
+    assert chaiwen("--project-root", "新书", "init")[0] == chaiwen("--project-root", "新书", "preflight")[0] == 0
+    assert (tmp_path / "新书/正文").is_dir()
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,24 @@ from pathlib import Path
 import click
 
 from chaiwen.cli.envelope import CHAPTER, first_option, in_project, last_option
-from chaiwen.ledger import commits, home, survey
+from chaiwen.ledger import commits, home, outline, survey
 from chaiwen.ledger.home import Refusal
 from chaiwen.ledger.index import reading, updating
 from chaiwen.ledger.projecting import project
 from chaiwen.ledger.prose import FOLDER, chapter_files
+
+_OF_A_BOOK = (FOLDER, outline.FOLDER, ".story-system", ".webnovel")
+
+
+def _require_book(root: Path) -> None:
+    """A book has prose, an outline or another tool's records. An empty folder is a book about to begin."""
+    home.require_folder(root)
+    if FOLDER in (folder.name for folder in (root.resolve(), root.resolve().parent)) and not (root / FOLDER).is_dir():
+        raise Refusal("NOT_FOUND", f"「{root}」是放正文的文件夹。请把 --project-root 指向 {FOLDER}/ 的上一层。")
+    names = {path.name for path in root.iterdir()}
+    if names.isdisjoint(_OF_A_BOOK) and any(not name.startswith(".") for name in names):
+        advice = f"请检查 --project-root；如果就是这里，请先建一个 {FOLDER} 文件夹，把各章放进去。"
+        raise Refusal("NOT_FOUND", f"「{root.resolve()}」里没有 {FOLDER}/，不像是一本书的目录，没有建账本。{advice}")
 
 
 @click.command()
@@ -18,9 +31,9 @@ def init(root: Path) -> object:
     """给自己的书建一个账本。原有的 webnovel-writer 提交会导入，它的文件不动。"""
     from chaiwen.ledger.importing import import_commits
 
-    if root.resolve().name == FOLDER:
-        raise Refusal("NOT_FOUND", f"「{root}」是放正文的文件夹。请把 --project-root 指向它的上一层，再运行 init。")
+    _require_book(root)
     home.create(root)
+    (root / FOLDER).mkdir(exist_ok=True)
     with updating(root) as db:
         imported = import_commits(root, db)
     if unreadable := imported["unreadable"]:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from chaiwen.errors import ChaiwenError, InputError
+from chaiwen.errors import ChaiwenError
 
 Json = dict[str, Any]
 
@@ -29,16 +29,6 @@ def dumps(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def text_of(data: bytes, name: str) -> str:
-    """The ledger's commands have no --encoding to advise."""
-    from chaiwen.source.decoding import decode
-
-    try:
-        return decode(data, name)
-    except InputError:
-        raise Refusal("BAD_ENCODING", f"认不出「{name}」的文字编码。请把它另存为 UTF-8 再试。") from None
-
-
 def read_stored(path: Path) -> Json:
     try:
         stored: Json = json.loads(path.read_bytes())
@@ -50,10 +40,14 @@ def read_stored(path: Path) -> Json:
     return stored
 
 
+def require_folder(root: Path) -> None:
+    if not root.is_dir():
+        raise Refusal("NOT_FOUND", f"找不到项目目录「{root}」。请检查 --project-root；开新书请先建好它的文件夹。")
+
+
 def require(root: Path) -> None:
     """Only this very folder counts: looking in its parents could find another book."""
-    if not root.is_dir():
-        raise Refusal("NOT_FOUND", f"找不到项目目录「{root}」。请检查 --project-root。")
+    require_folder(root)
     if not (root / MARKER).is_file():
         raise Refusal("NOT_FOUND", f"「{root}」里还没有账本。如果这确实是书的目录（里面有 正文/），请先运行 init。")
     read_stored(root / MARKER)
