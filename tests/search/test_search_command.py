@@ -5,13 +5,15 @@ import os
 import sqlite3
 from contextlib import closing
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from chaiwen.cli.ending import wrap_up
-from chaiwen.search import cache, parsing
+from chaiwen.search import book, cache, notes, parsing
 from chaiwen.search.codes import Finder, plain
+from chaiwen.search.index import PASSAGE, indexed
 from making import analyse, shelve, write_book
 
 FILL = "河上起了雾，船都靠了岸。" * 14
@@ -155,8 +157,46 @@ def test_a_damaged_cache_is_replaced_and_a_newer_one_refused(found, chaiwen, roo
     assert chapters(found("挫折")) == chapters(found("挫折")) == [2]
     with closing(sqlite3.connect(root / cache.CACHE)) as db:
         db.execute(f"pragma user_version = {cache.FORMAT + 1}")
+    save(summary, SUMMARY.format(event="再尝挫折"))
     status, output = chaiwen("search", root, "挫折")
     assert (status, "请先升级" in output) == (2, True)
+
+
+@pytest.fixture
+def text(root):
+    os.utime(path := root / "原文" / "原文.txt", (1e9, 1e9))
+    return path
+
+
+def test_the_text_is_read_again_only_when_it_has_changed(found, chaiwen, root, text, monkeypatch):
+    before = found("拍卖")
+    with monkeypatch.context() as patch:
+        patch.delattr(book.Book, "whole_text")
+        assert found("拍卖") == before != []
+    save(text, novel().replace("拍卖", "竞价"))
+    status, output = chaiwen("search", root, "拍卖")
+    assert (status, "被改动过" in output) == (2, True)
+    assert chaiwen("scan", root)[0] == 0
+    assert (found("拍卖"), sorted(chapters(found("竞价")))) == ([], [1, 3])
+    text.unlink()
+    assert "读不到原文" in chaiwen("search", root, "竞价")[1]
+
+
+@pytest.mark.parametrize("name", [book.INDEX, notes.INDEX])
+def test_a_damaged_index_is_replaced_and_a_newer_one_refused(found, chaiwen, root, text, summary, name):
+    before, path = found("老邝"), root / name
+    whole = path.read_bytes()
+    for damaged in (b"", b"broken" * 100, whole[: len(whole) // 2]):
+        path.write_bytes(damaged)
+        assert (found("老邝"), path.read_bytes()) == (before, whole)
+    np.save(path, np.array((cache.FORMAT + 1,), [("format", int)]))
+    status, output = chaiwen("search", root, "老邝")
+    assert (status, "请先升级" in output) == (2, True)
+
+
+def test_an_index_that_cannot_be_written_costs_only_time(found, root, text):
+    (root / book.INDEX).mkdir()
+    assert sorted(chapters(found("拍卖"))) == [1, 3]
 
 
 @pytest.mark.parametrize(
@@ -183,6 +223,19 @@ def test_the_finder_agrees_with_a_plain_search(text, words):
     assert {word: at.tolist() for word, at in Finder(words)(text).items()} == expected
 
 
+@given(
+    st.lists(st.text("船後后aA \n　，𬀩", max_size=20), min_size=1, max_size=3),
+    st.text("船后a𬀩", min_size=1, max_size=3),
+)
+def test_the_index_agrees_with_the_finder(tmp_path_factory, ends, word):
+    texts = [end and "雾" * (PASSAGE - 5) + end for end in ends]
+    index = indexed(tmp_path_factory.getbasetemp() / "absent.npy", None, lambda: texts)
+    find = Finder([word])
+    expected = [edge + at // PASSAGE for edge, text in zip(index.edges, texts, strict=False) for at in find(text)[word]]
+    assert sorted(index.blocks(word)) == expected
+    assert [index[position] for position in range(len(texts))] == texts
+
+
 @pytest.mark.parametrize(("encoding", "line_end", "tail"), [("utf-8", "\n", "\n\n"), ("utf-8-sig", "\r\n", "")])
 def test_saving_the_text_again_moves_nothing(found, root, encoding, line_end, tail):
     before = found("拍卖")
@@ -191,11 +244,11 @@ def test_saving_the_text_again_moves_nothing(found, root, encoding, line_end, ta
 
 
 def test_an_analysis_leaves_nothing_for_the_first_search_to_parse(found, tmp_path, monkeypatch):
-    book = shelve(write_book(tmp_path))
-    tally = analyse(book)[1]
-    for path in book.root.rglob("*.md"):
+    shelved = shelve(write_book(tmp_path))
+    tally = analyse(shelved)[1]
+    for path in shelved.root.rglob("*.md"):
         os.utime(path, (1e9, 1e9))
     wrap_up(tally, full=True)
     monkeypatch.delattr(parsing, "summary")
     monkeypatch.delattr(parsing, "page")
-    assert any(hit["point"] for hit in found("邝青石", at=book.root))
+    assert any(hit["point"] for hit in found("邝青石", at=shelved.root))

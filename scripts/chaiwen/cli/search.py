@@ -1,5 +1,7 @@
 """`search`: passages and plot points with their addresses, and the check of an answer that cites them."""
 
+import atexit
+import gc
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -86,7 +88,7 @@ def _remaining(title: str, numbers: Sequence[int]) -> str:
 
 
 def _coverage(search: "Search") -> str:
-    done, total = len(search.notes.points), sum(bool(chapter.chars) for chapter in search.book.chapters)
+    done, total = search.notes.summaries, sum(bool(chapter.chars) for chapter in search.book.chapters)
     if done >= total:
         return ""
     state = f"只有 {done}/{total} 章有摘要，其余各章" if done else "还没有章节摘要，"
@@ -133,6 +135,8 @@ def search(
 ) -> None:
     """在一本书或整个拆文库里找段落和情节点。不调用模型。"""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Starting numpy's threads is a tenth of a search.
+    gc.set_threshold(100_000)  # So is looking for garbage among the modules, now and on leaving.
+    atexit.register(gc.freeze)
     from chaiwen.search.book import Search
     from chaiwen.search.libraries import open_books
     from chaiwen.search.query import Request

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from chaiwen.evidence.address import Address, Span
-from chaiwen.library.book import Book, Chapter
+from chaiwen.library.book import Chapter
 from chaiwen.search.codes import Offsets
-from chaiwen.search.notes import Notes, Point, Remark
-from chaiwen.search.scoring import PASSAGE, Counter, Counts, Scorer, damped
+from chaiwen.search.index import PASSAGE
+from chaiwen.search.notes import Point, Remark
+from chaiwen.search.scoring import Counter, Counts, Scorer, damped
+from chaiwen.source.paragraphs import paragraphs_of
 
 _AROUND = 400
 """Characters on either side. A question's words are often spread over the scene in which the answer stands."""
@@ -53,11 +55,12 @@ def _shares(remarks: Sequence[Remark], points: Sequence[Point], runs: Offsets) -
     return shares
 
 
-def hits_in(book: Book, chapter: Chapter, notes: Notes, count: Counter, score: Scorer, remarks: bool) -> list[Hit]:
-    """The best first. A point counts its own words, those of its paragraphs and, if asked, the remarks on it."""
-    texts = [paragraph.text if paragraph.story else "" for paragraph in book.paragraphs(chapter)]
+def hits_in(
+    book: str, chapter: Chapter, body: str, points: list[Point], said: list[Remark], count: Counter, score: Scorer
+) -> list[Hit]:
+    """The best first. A point counts its own words, those of its paragraphs and the remarks on it."""
+    texts = [paragraph.text if paragraph.story else "" for paragraph in paragraphs_of(body)]
     edges = np.cumsum([0, *(len(text) + 1 for text in texts)])
-    points, said = notes.points_in(chapter.number), notes.remarks_in(chapter.number) if remarks else []
     wordings = [*texts, *(point.words for point in points), *(remark.words for remark in said)]
     runs = _runs(points, texts, edges)
     in_text, in_points, in_remarks = np.split(count.each(wordings), [len(texts), len(texts) + len(points)], axis=1)
@@ -81,5 +84,5 @@ def hits_in(book: Book, chapter: Chapter, notes: Notes, count: Counter, score: S
         if taken.isdisjoint(run) or (point and not scores[at]):  # Filters alone list every point that passes.
             taken.update(run)
             paragraphs = {index + 1: texts[index] for index in run if texts[index]}
-            hits.append(Hit(book.title, chapter, paragraphs, point, float(scores[at])))
+            hits.append(Hit(book, chapter, paragraphs, point, float(scores[at])))
     return hits

@@ -24,7 +24,7 @@ def codes_of(text: str) -> Codes:
     return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
 
 
-def _text_of(codes: Codes) -> str:
+def text_of(codes: Codes) -> str:
     return codes.tobytes().decode("utf-32-le")
 
 
@@ -35,14 +35,14 @@ def folding() -> Codes:
     table[ord("A") : ord("Z") + 1] += ord("a") - ord("A")
     table[ord("！") : ord("～") + 1] = table[ord("!") : ord("~") + 1]
     table[codes_of(VARIANTS[0])] = codes_of(VARIANTS[1])
-    apart = OpenCC("t2s").convert("\n".join(_text_of(np.arange(*_HAN, dtype=np.uint32))))
+    apart = OpenCC("t2s").convert("\n".join(text_of(np.arange(*_HAN, dtype=np.uint32))))
     table[slice(*_HAN)] = table[codes_of(apart)[::2]]
     return table.take(table).take(table)
 
 
 def plain(text: str) -> str:
     """Folded, with every position as it was."""
-    return _text_of(folding().take(codes_of(text), mode="clip"))
+    return text_of(folding().take(codes_of(text), mode="clip"))
 
 
 class Finder:
@@ -80,6 +80,8 @@ class Finder:
             at = openings[spelling[0]]
             at = at[: at.searchsorted(len(codes) - len(spelling), "right")]
             for step, code in enumerate(spelling[1:], 1):
+                if not len(at):
+                    break
                 at = at[codes[at + step] == code]
                 at = at[ranks[at + step] == ranks[at] + step]
             found[word] = offsets[at]

@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chaiwen.search.codes import Finder, Offsets
+from chaiwen.search.index import PASSAGE, Index
 from chaiwen.search.query import Term
 
 Counts = NDArray[np.float32]
 """A row for each term, and a column for each stretch."""
 
-PASSAGE = 160
-"""The usual length of a hit, in characters."""
 _SATURATION, _LENGTH_MATTERS = 0.7, 0.5
 
 
@@ -20,19 +19,19 @@ class Counter:
     def __init__(self, terms: Sequence[Term]) -> None:
         self._terms, self._finder = terms, Finder([word for term in terms for word in term.words])
 
-    def _offsets(self, text: str) -> list[Offsets]:
-        found = self._finder(text)
-        return [np.concatenate([found[word] for word in term.words]) for term in self._terms]
-
-    def between(self, text: str, edges: Offsets) -> Counts:
-        """In the stretches from each edge to the next."""
-        counts = np.zeros((len(self._terms), len(edges) - 1), np.float32)
-        for row, at in zip(counts, self._offsets(text), strict=True):
-            row[:] = np.bincount(edges.searchsorted(at, "right"), minlength=len(edges) + 1)[1:-1]
+    def in_blocks(self, index: Index) -> Counts:
+        counts = np.zeros((len(self._terms), index.edges[-1]), np.float32)
+        for row, term in zip(counts, self._terms, strict=True):
+            row[:] = np.bincount(np.concatenate(list(map(index.blocks, term.words))), minlength=len(row))
         return counts
 
     def each(self, texts: Sequence[str]) -> Counts:
-        return self.between("。".join(texts), np.cumsum([0, *(len(text) + 1 for text in texts)]))
+        found, ends = self._finder("。".join(texts)), np.cumsum([len(text) + 1 for text in texts])
+        lists = [found[word] for term in self._terms for word in term.words]
+        rows = np.repeat([row for row, term in enumerate(self._terms) for _ in term.words], list(map(len, lists)))
+        counts = np.zeros((len(self._terms), len(texts)), np.float32)
+        np.add.at(counts, (rows, ends.searchsorted(np.concatenate(lists), "right")), 1)
+        return counts
 
 
 def damped(counts: Counts, lengths: Offsets) -> Counts:
@@ -45,16 +44,14 @@ class Scorer:
 
     def __init__(self, terms: Sequence[Term], blocks: Counts) -> None:
         """`blocks` cover the book once."""
-        having = np.count_nonzero(blocks, axis=1)
+        having = np.array([np.count_nonzero(row > 0) for row in blocks])
         weights = np.log((blocks.shape[1] + 2) / (having + 1)) * [term.weight for term in terms]
-        self._weights = (weights / (weights.sum() or 1)).astype(np.float32)
+        self._weights = (weights / (weights.sum() or 1)).astype(np.float32)[:, None]
         self._telling = [row for row, term in enumerate(terms) if term.telling]
         self.needed = [row for row, term in enumerate(terms) if term.needed]
 
     def __call__(self, counts: Counts) -> Counts:
-        scores = np.zeros(counts.shape[1], np.float32)
-        for weight, row in zip(self._weights, counts, strict=True):
-            scores += weight * row / (row + _SATURATION)
+        scores: Counts = (self._weights * counts / (counts + _SATURATION)).sum(axis=0)
         return scores
 
     def passes(self, counts: Counts) -> NDArray[np.bool_]:
