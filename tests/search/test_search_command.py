@@ -4,6 +4,7 @@ import json
 import os
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import numpy as np
 import pytest
@@ -42,8 +43,9 @@ def save(path, text, encoding="utf-8"):
     os.utime(path, (1e9, 1e9))
 
 
-def novel(chapters=CHAPTERS):
-    return "".join(f"第{number}章 渡{number}\n" + "\n".join(lines) + "\n" for number, lines in enumerate(chapters, 1))
+def novel(chapters=CHAPTERS, titles=("进城", "对局", "再来")):
+    parts = zip(titles, chapters, strict=True)
+    return "".join(f"第{n}章 {title}\n" + "\n".join(lines) + "\n" for n, (title, lines) in enumerate(parts, 1))
 
 
 @pytest.fixture
@@ -111,6 +113,26 @@ def test_a_listing_is_in_reading_order_and_needs_every_word(found, chaiwen, root
     assert chapters(found("拍卖 蔺小满", "--in-order")) == [3]
     assert chapters(found("拍卖", "--in-order", "--chapters", "2-")) == [3]
     assert "后面还有 1 章可能有：3。" in chaiwen("search", root, "拍卖", "--in-order", "--top", 1)[1]
+
+
+def test_a_title_counts_for_one_hit_of_its_chapter(found, chaiwen, tmp_path):
+    save(tmp_path / "题.txt", novel(titles=("蔺小满未到", "棋王爭霸", "拍卖会")))
+    chaiwen("scan", "题.txt")
+    titled = partial(found, at="拆文库/题")
+    assert [hit["address"] for hit in titled("争霸")] == ["第2章 ¶1-2"]
+    assert chapters(titled("争霸/底价", "--in-order")) == [1, 2]
+    (hit,) = titled("争霸", "--person", "蔺小满")
+    assert "蔺小满笑出了声。" in hit["text"]
+    assert chapters(titled("--person", "蔺小满")) == [2, 3]
+    plainly, boosted = ({hit["chapter"]: hit["score"] for hit in search("拍卖")} for search in (found, titled))
+    assert (boosted[1] == plainly[1], boosted[3] > max(plainly.values())) == (True, True)
+
+
+def test_a_title_is_picked_out_among_many_passing_mentions(found, chaiwen, tmp_path):
+    bodies = [[f"第{n}天，他听说有拍卖。", FILL, "雾" * n] for n in range(1, 41)]
+    save(tmp_path / "长.txt", novel(bodies, [*["赶路"] * 38, "拍卖会", "赶路"]))
+    chaiwen("scan", "长.txt")
+    assert chapters(found("拍卖", at="拆文库/长"))[0] == 39
 
 
 def test_aliases_and_filters_come_from_the_summaries_so_far(found, summary):

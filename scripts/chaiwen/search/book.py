@@ -62,11 +62,13 @@ class Search:
     def _candidates(self, text: _Blocks) -> list[int]:
         request, chapters, noted = self._request, self.book.chapters, _Blocks(self._count, self.notes.index)
         points, remarks = slice(len(chapters)), slice(len(chapters), 2 * len(chapters))
-        order, totals = np.arange(len(chapters)), text.totals() + (in_notes := noted.totals())[:, points]
+        titles, in_notes = self._count.in_titles([chapter.title for chapter in chapters]), noted.totals()
+        order, totals = np.arange(len(chapters)), text.totals() + in_notes[:, points] + titles
         if not request.listing:
             totals += in_notes[:, remarks]
             best = noted.best(self._score)
-            order = np.argsort(-(text.best(self._score) + best[points] + best[remarks]) * self._favour, kind="stable")
+            scores = text.best(self._score) + best[points] + best[remarks] + self._score(titles)
+            order = np.argsort(-scores * self._favour, kind="stable")
         passing = order[self._score.passes(totals)[order]].tolist()
         return [at for at in passing if request.chapters is None or chapters[at].number in request.chapters]
 

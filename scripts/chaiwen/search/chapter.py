@@ -55,10 +55,17 @@ def _shares(remarks: Sequence[Remark], points: Sequence[Point], runs: Offsets) -
     return shares
 
 
+def _blended(score: Scorer, own: Counts, scene: Counts) -> Counts:
+    return (1 - _SCENE_SHARE) * score(own) + _SCENE_SHARE * score(scene)
+
+
 def hits_in(
     book: str, chapter: Chapter, body: str, points: list[Point], said: list[Remark], count: Counter, score: Scorer
 ) -> list[Hit]:
-    """The best first. A point counts its own words, those of its paragraphs and the remarks on it."""
+    """The best first. A point counts its own words, those of its paragraphs and the remarks on it.
+
+    The title counts for one hit only, or it would fill the results. That is the best with it, or else the opening.
+    """
     texts = [paragraph.text if paragraph.story else "" for paragraph in paragraphs_of(body)]
     edges = np.cumsum([0, *(len(text) + 1 for text in texts)])
     wordings = [*texts, *(point.words for point in points), *(remark.words for remark in said)]
@@ -75,7 +82,12 @@ def hits_in(
     low, high = (edges[:-1].searchsorted(middles + reach) for reach in (-_AROUND, _AROUND))
     neighbours = (np.abs(middles[: len(points), None] - middles) < _AROUND) & (ends > 0)[: len(points), None]
     scene = (before[:, high] - before[:, low] + counts[:, : len(points)] @ neighbours) / 3
-    scores = (1 - _SCENE_SHARE) * score(counts) + _SCENE_SHARE * score(scene)
+    if (title := count.in_titles([chapter.title])).any():
+        titled = _blended(score, counts + title, scene + title) * score.passes(counts + title)
+        best = np.argsort(-titled, kind="stable")[:1]
+        counts[:, best] += title
+        scene[:, best] += title
+    scores = _blended(score, counts, scene)
 
     hits, taken = [], set[int]()
     order = np.argsort(-scores, kind="stable")

@@ -33,6 +33,12 @@ class Counter:
         np.add.at(counts, (rows, ends.searchsorted(np.concatenate(lists), "right")), 1)
         return counts
 
+    def in_titles(self, titles: Sequence[str]) -> Counts:
+        """A title can answer a query, but no filter: `--person` asks who is in the hit itself."""
+        counts = self.each(titles)
+        counts[[not term.weight for term in self._terms]] = 0
+        return counts
+
 
 def damped(counts: Counts, lengths: Offsets) -> Counts:
     """A long stretch has more of everything. A short one gains nothing by being short."""
