@@ -17,6 +17,8 @@ LONGEST_NAME = 3
 """In quotation marks, more letters than this are a quote rather than a name or a term."""
 _FENCED = re.compile(r"^[ \t>]*(`{3,}|~{3,}).*?(?:^[ \t>]*\1[`~]*[ \t\r]*$|\Z)", re.MULTILINE | re.DOTALL)
 _QUOTED = re.compile(r"「(?:[^「」\n|]|「[^「」\n|]*」)*」|『[^『』\n|]*』|“[^“”\n|]*”|‘[^‘’\n|]*’|\"[^\"\n|]*\"")
+_DIAGRAM = "```mermaid\n```"
+"""The page never draws one, but says where to find it."""
 _NOT_LAYOUT = re.compile(r"[^\s|*>][^\n|*>]*")
 _APART = "ʬ"
 """A letter that no novel has. It keeps a run from reaching from one string into the next."""
@@ -60,7 +62,10 @@ def _without_quotes(text: str) -> str:
     def blank(quote: re.Match[str]) -> str:
         return quote[0] if len(bare(quote[0])) <= LONGEST_NAME else f"{quote[0][0]}{GAP}{quote[0][-1]}"
 
-    return _QUOTED.sub(blank, _FENCED.sub(GAP, text))
+    def emptied(block: re.Match[str]) -> str:
+        return _DIAGRAM if block[0].startswith("```mermaid") else GAP
+
+    return _QUOTED.sub(blank, _FENCED.sub(emptied, text))
 
 
 def _mapped(value: Any, change: Callable[[str], object]) -> Any:

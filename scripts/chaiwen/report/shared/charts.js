@@ -2,7 +2,11 @@
 "use strict";
 
 const liveCharts = new Map();
-const palette = () => [1, 2, 3, 4, 5, 6, 7].map((n) => colour(`series-${n}`));
+/**
+ * What ECharts 6.1 paints over several frames, it goes on painting after the chart is disposed of, and throws. Its
+ * heatmap is painted that way whatever the option says, so no page uses one.
+ */
+const AT_ONCE = { animation: false, progressive: 0 };
 
 function chartTheme() {
   const [ink, muted, line] = ["ink", "muted", "line"].map(colour);
@@ -14,7 +18,7 @@ function chartTheme() {
     splitLine: { lineStyle: { color: line, type: "dotted" } },
   };
   return {
-    color: palette(),
+    color: SERIES_TINTS.map(colour),
     textStyle: { fontFamily: colour("sans"), color: ink },
     categoryAxis: axis,
     valueAxis: axis,
@@ -46,7 +50,7 @@ function chart(label, height, option, events = {}) {
     } else if (instance.getWidth() !== element.clientWidth || instance.getHeight() !== element.clientHeight) {
       instance.resize();
     }
-    instance.setOption({ animation: false, ...option(element.clientWidth) }, { replaceMerge: ["series"] });
+    instance.setOption({ ...AT_ONCE, ...option(element.clientWidth) }, { replaceMerge: ["series"] });
   };
   const observer = new ResizeObserver(() => {
     if (!element.isConnected) {

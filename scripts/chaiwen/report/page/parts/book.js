@@ -7,6 +7,9 @@ const summarised = book.chapters.filter((chapter) => chapter.points);
 
 /** Where an address's chapter stands in reading order, which chapter numbers need not follow. */
 const positionOf = (address) => positions.get(parseInt(address));
+const chapterAt = (address) => book.chapters[positionOf(address)];
+/** In chapters, of a volume, an arc, a unit or any other stretch. */
+const lengthOf = ({ first, last }) => positionOf(last) - positionOf(first) + 1;
 const chapterName = (chapter) => `第${chapter.number}章 ${chapter.title}`.trim();
 const chapterRange = ({ first, last }) => (first === last ? `第${first}章` : `第${first}-${last}章`);
 const addressLabel = (address) => address.replace(/^\d+/, "第$&章").replace(".", " P").replace("¶", " ¶");
@@ -26,7 +29,7 @@ const pointAt = (address) => pointsOf(parseInt(address)).find((point) => point.a
 /** The points and paragraphs that an address within one chapter stands for, or null if the book has no such chapter. */
 function resolve(address) {
   const [, number, mark, first, last = first] = /^(\d+)(?:([.¶])(\d+)(?:-(\d+))?)?$/.exec(address) ?? [];
-  const chapter = book.chapters[positions.get(+number)];
+  const chapter = chapterAt(number);
   if (!chapter) return null;
   const points = mark === "." ? pointsOf(chapter.number).filter((p) => p.number >= first && p.number <= last) : [];
   const spans = mark === "¶" ? [[+first, +last]] : points.map((point) => point.span).filter(Boolean);

@@ -43,7 +43,8 @@ function leaf(token, name) {
         .map((line) => h("p", line)),
     );
   if (token.tag === "br" || token.tag === "hr") return h(token.tag);
-  return withCitations(token.content, ownChapter); // Of an image, this is its description.
+  const steps = token.content.split(/ (?=[2-9]\. )/); // A table's cell has its numbered steps on one line.
+  return steps.map((step, index) => [index > 0 && h("br"), withCitations(step, ownChapter)]);
 }
 
 /** A link keeps only its words, unless it leads to another of the library's files. */

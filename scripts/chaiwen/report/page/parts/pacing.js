@@ -8,8 +8,8 @@ const BEATS = [
   { name: "触动", items: book.triggers, symbol: "diamond", tint: "series-5" },
   { name: "钩子", items: book.hooks, symbol: "roundRect" },
 ].filter((kind) => kind.items.length);
-const hookTint = (type) => `series-${(book.hookTypes.indexOf(type) % 7) + 1}`;
-const PACE = { beat: 26, panel: 104, gap: 34, left: 48, dry: 8 };
+const hookTint = (type) => seriesTint(book.hookTypes.indexOf(type));
+const PACE = { beat: 26, panel: 104, gap: 42, left: 48, dry: 8 };
 
 /** Over many chapters, each value becomes the mean of its neighbours. */
 function smoothed(range, value, reach) {
@@ -22,7 +22,6 @@ function smoothed(range, value, reach) {
 
 /** Where marks would run together, they become thin strokes. */
 function beatSeries(range, width) {
-  const tints = new Map(palette().map((value, index) => [`series-${index + 1}`, value]));
   return BEATS.map(({ name, items, symbol, tint }) => {
     const shown = items.filter((item) => range.has(item.at));
     const room = width / shown.length;
@@ -33,7 +32,7 @@ function beatSeries(range, width) {
         value: [positionOf(item.at) - range.from, name],
         at: item.at,
         symbolSize: room < 14 ? [thickness, size * 1.2] : size,
-        itemStyle: { color: tints.get(tint ?? hookTint(item.text)), opacity: 0.85 },
+        itemStyle: { color: colour(tint ?? hookTint(item.text)), opacity: 0.85 },
       };
     };
     return { type: "scatter", symbol: room < 14 ? "rect" : symbol, data: shown.map(mark) };
@@ -80,39 +79,29 @@ function pacePanels(range) {
 
 /** The longest dry stretches in view. On a long book, all of them would stripe the whole chart. */
 function driest(range) {
-  const length = ({ first, last }) => positionOf(last) - positionOf(first);
   const longest = book.dry
     .filter(range.meets)
-    .sort((a, b) => length(b) - length(a))
+    .sort((a, b) => lengthOf(b) - lengthOf(a))
     .slice(0, PACE.dry);
   return book.dry.filter((stretch) => longest.includes(stretch));
 }
 
 /** Bands through all the panels. ECharts' own marked areas would snap to the labelled chapters. */
 function drySeries(range, height) {
-  const [stretches, tint] = [driest(range), colour("series-4")];
-  const renderItem = ({ coordSys, dataIndex }) => {
-    const [x, width] = range.extent(coordSys, stretches[dataIndex]);
-    return box(x, 0, width, height, tint, 0.15);
+  const band = (grid, stretch) => {
+    const [x, width] = range.extent(grid, stretch);
+    return [box(x, 0, width, height, "series-4", 0.15)];
   };
-  return {
-    type: "custom",
-    z: 0,
-    silent: true,
-    tooltip: { show: false },
-    data: stretches.map(() => [0, 0]),
-    renderItem,
-  };
+  return { ...shapeSeries(driest(range), band), z: 0 };
 }
 
+const paceHeight = (panels) => BEATS.length * PACE.beat + panels * (PACE.panel + PACE.gap);
+
 function paceOption(range, width) {
-  const [panels, top] = [pacePanels(range), BEATS.length * PACE.beat];
-  const frame = { left: PACE.left, right: 16, outerBoundsMode: "none" };
+  const panels = pacePanels(range);
+  const grid = (top, height) => frame({ left: PACE.left, top, height });
   return {
-    grid: [
-      { ...frame, top: 0, height: top },
-      ...panels.map((_, n) => ({ ...frame, top: top + PACE.gap + n * (PACE.panel + PACE.gap), height: PACE.panel })),
-    ],
+    grid: [grid(0, paceHeight(0)), ...panels.map((_, n) => grid(paceHeight(n) + PACE.gap, PACE.panel))],
     xAxis: [0, ...panels].map((_, gridIndex) => range.axis(width, { gridIndex, show: gridIndex === panels.length })),
     yAxis: [
       { type: "category", inverse: true, data: BEATS.map((kind) => kind.name), axisLine: { show: false } },
@@ -125,10 +114,10 @@ function paceOption(range, width) {
       })),
     ],
     axisPointer: { link: [{ xAxisIndex: "all" }] },
-    tooltip: { trigger: "axis", formatter: ([{ axisValue }]) => paceTip(book.chapters[positionOf(axisValue)]) },
+    tooltip: { trigger: "axis", formatter: ([{ axisValue }]) => paceTip(chapterAt(axisValue)) },
     series: [
       ...beatSeries(range, width),
-      drySeries(range, top + panels.length * (PACE.panel + PACE.gap)),
+      drySeries(range, paceHeight(panels.length)),
       ...panels.flatMap(({ series }, n) => series.map((one) => ({ ...one, xAxisIndex: n + 1, yAxisIndex: n + 1 }))),
     ],
   };

@@ -43,13 +43,11 @@ function chapterWindow(query) {
       const x = range.x(grid, Math.max(positionOf(first), range.from));
       return [x, range.x(grid, Math.min(positionOf(last), range.to) + 1) - x];
     },
-    /** Labelled at round numbers. Each of its categories holds `size` chapters. */
-    axis(width, more = {}, size = 1) {
+    /** Labelled at round numbers. */
+    axis(width, more = {}) {
       const step = [1, 2, 5, 10, 20, 50, 100, 200, 500].find((n) => (n * width) / range.chapters.length > 50) ?? 1000;
-      const data = range.chapters.filter((_, index) => index % size === 0).map((chapter) => chapter.number);
-      const round = (number) => Math.ceil(number / step) * step;
-      const axisLabel = { interval: (_, number) => round(number) - number < size, formatter: round };
-      return { type: "category", data, axisLabel, ...more };
+      const axisLabel = { interval: (_, number) => number % step === 0 };
+      return { type: "category", data: range.chapters.map((chapter) => chapter.number), axisLabel, ...more };
     },
   };
   range.place(positionOf(query.get("from")) ?? 0, positionOf(query.get("to")) ?? LAST);
@@ -87,8 +85,13 @@ function rangeSlider(range) {
 }
 
 function rangeControls(range) {
-  const nearest = (input, otherwise) => positionOf(input.value) ?? otherwise;
-  const onchange = () => range.move(nearest(from, 0), nearest(to, LAST));
+  const typed = (input) => positionOf(input.value.normalize("NFKC"));
+  /** The ends are typed one at a time. One that passes the other is kept, and the other gives way. */
+  function onchange({ target }) {
+    const [start, end] = [typed(from) ?? 0, typed(to) ?? LAST];
+    if (start <= end) range.move(start, end);
+    else range.move(...(target === from ? [start, LAST] : [0, end]));
+  }
   const [from, to] = ["起始章", "结束章"].map((label) =>
     h("input", { inputmode: "numeric", "aria-label": label, onchange }),
   );

@@ -6,6 +6,8 @@ function link(view, argument = "", query = {}) {
   return `#/${view}${argument === "" ? "" : `/${encodeURIComponent(argument)}`}${search && `?${search}`}`;
 }
 
+const zoomLink = ({ first, last }, view = "") => link(view, "", { from: first, to: last });
+
 function route() {
   const [, view, encoded, search] = /^#?\/?([^/?]*)\/?([^?]*)\??(.*)$/.exec(location.hash);
   const argument = new URLSearchParams(`a=${encoded}`).get("a"); // Unlike decodeURIComponent, it reads a cut-off link.

@@ -4,6 +4,7 @@
 const drawer = document.querySelector("dialog");
 const NO_TEXT = "这是分享版，不含小说原文。可以按章号和段号，在自己的书里对照。";
 let openedHere = false;
+let closing = false;
 
 const paragraph = (text, number, cited) => h(cited ? "p.cited" : "p", { "data-number": number }, text);
 
@@ -31,12 +32,15 @@ function openSource(address) {
 /** Closing undoes the step that opened it, so Back does not open it again. */
 function closeSource(event) {
   event.preventDefault();
+  if (closing) return; // Going back takes a moment, and a second step would leave the view.
+  closing = openedHere;
   if (openedHere) return history.back();
   amend({ at: null });
   showSource(null);
 }
 
 function showSource(address) {
+  closing = false;
   const found = address && resolve(address);
   if (!found) {
     openedHere = false;
@@ -68,4 +72,5 @@ function showSource(address) {
 }
 
 drawer.addEventListener("cancel", closeSource);
-drawer.addEventListener("click", (event) => event.target === drawer && closeSource(event));
+// Not on "click", which the backdrop also gets when a selection of text ends over it.
+drawer.addEventListener("mousedown", (event) => event.target === drawer && closeSource(event));

@@ -26,4 +26,4 @@ function writtenUnits() {
 
 if (!book.units.length) book.units = writtenUnits();
 const unitTypes = [...new Set(book.units.map((unit) => unit.type))];
-const unitTint = (unit) => `series-${(unitTypes.indexOf(unit.type) % 7) + 1}`;
+const unitTint = (unit) => seriesTint(unitTypes.indexOf(unit.type));

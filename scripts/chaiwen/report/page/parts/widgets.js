@@ -10,6 +10,9 @@ const missing = (title, reason) => [heading(title), card(null, h("p.empty", reas
 const notYet = (what) => `还没有${what}。完整拆解做到这一步之后，再生成一次报告就有了。`;
 const count = (number) => number.toLocaleString("en");
 const chapterLink = (chapter) => h("a", { href: link("chapter", chapter.number) }, chapterName(chapter));
+const chip = (href, label) => h("a.chip", { href }, label);
+/** An item of a `ul.entries`. */
+const entry = (href, title, about, dot) => h("li", h("a", { href }, dot, h("span", title), about && h("small", about)));
 const table = (columns, rows) =>
   tidyTable(
     h(
@@ -44,7 +47,7 @@ function tidyTable(element) {
   for (const row of rows) {
     for (const cell of row.cells) {
       cell.dataset.label = columns[cell.cellIndex];
-      cell.classList.toggle("brief", cell.textContent.length <= 10);
+      cell.classList.toggle("brief", cell.textContent.length <= (columns.length > 6 && cell.cellIndex > 1 ? 4 : 10));
     }
   }
   rows.slice(FIRST_ROWS).forEach((row) => row.classList.add("later"));

@@ -1,15 +1,14 @@
 // The cast: who is on stage when, and each person's own page.
 "use strict";
 
-const MOST_ON_STAGE = 20;
+const STAGE = { people: 20, row: 22, axis: 24, narrowest: 9 };
 const TIERS = { 主角: "series-1", 反派: "series-5", 核心配角: "series-2" };
 const tierTint = (person) => (book.merged && TIERS[person.tier]) || "series-7";
-const personLink = (person, text = person.name) => h("a", { href: link("person", person.name) }, text);
 const aboutPerson = (person) =>
   present([
     book.merged && person.tier,
-    person.aliases.length > 0 && `又称${person.aliases.join("、")}`,
     `出场 ${count(new Set(person.points.map(positionOf)).size)} 章`,
+    person.aliases.length > 0 && `又称${person.aliases.join("、")}`,
   ]).join(" · ");
 
 /** The busiest people of the range, in the order in which they have their day. */
@@ -19,38 +18,39 @@ function onStage(range, people) {
     .map((person) => ({ person, points: person.points.filter(range.has) }))
     .filter(({ points }) => points.length)
     .sort((a, b) => b.points.length - a.points.length)
-    .slice(0, MOST_ON_STAGE)
+    .slice(0, STAGE.people)
     .sort((a, b) => (b.person.tier === "主角") - (a.person.tier === "主角") || byReadingOrder(middle(a), middle(b)));
+}
+
+/** A person's points in runs of `size` chapters. `at` is the first point of each run. */
+function stageCells(range, points, size) {
+  const cells = new Map();
+  for (const at of points) {
+    const start = Math.floor((positionOf(at) - range.from) / size) * size;
+    if (!cells.has(start)) {
+      const run = range.chapters.slice(start, start + size);
+      cells.set(start, { at, first: run[0].number, last: run.at(-1).number, times: 0 });
+    }
+    cells.get(start).times += 1;
+  }
+  return [...cells.values()];
 }
 
 function stageOption(range, people, width) {
   const rows = onStage(range, people);
-  const size = Math.ceil(range.chapters.length / (width / 9));
-  const cells = rows.flatMap(({ person, points }, row) => {
-    const bins = new Map();
-    for (const at of points) {
-      const column = Math.floor((positionOf(at) - range.from) / size);
-      bins.set(column, { at: bins.get(column)?.at ?? at, times: (bins.get(column)?.times ?? 0) + 1 });
-    }
-    return [...bins].map(([column, { at, times }]) => ({ value: [column, row, times], at, person }));
-  });
-  const most = cells.reduce((high, { value }) => Math.max(high, value[2]), 1);
-  const tints = new Map(rows.map(({ person }) => [person, colour(tierTint(person))]));
-  const about = ({
-    data: {
-      person,
-      value: [column, , times],
-    },
-  }) => {
-    const last = range.chapters[Math.min((column + 1) * size, range.chapters.length) - 1].number;
-    return tip(
-      person.name,
-      `${chapterRange({ first: range.chapters[column * size].number, last })}，${times} 个情节点`,
-    );
+  const size = Math.ceil((range.chapters.length * STAGE.narrowest) / width);
+  const cells = rows.flatMap(({ person, points }, row) =>
+    stageCells(range, points, size).map((cell) => ({ ...cell, person, row })),
+  );
+  const most = cells.reduce((high, { times }) => Math.max(high, times), 1);
+  const shapes = (grid, cell) => {
+    const [[x, whole], opacity] = [range.extent(grid, cell), 0.2 + (0.8 * cell.times) / most];
+    return [box(x, cell.row * STAGE.row, Math.max(1, whole - 1.5), STAGE.row - 2, tierTint(cell.person), opacity, 2)];
   };
+  const about = (cell) => tip(cell.person.name, `${chapterRange(cell)}，${cell.times} 个情节点`);
   return {
-    grid: { left: 74, right: 16, top: 0, bottom: 24, outerBoundsMode: "none" },
-    xAxis: range.axis(width, {}, size),
+    grid: frame({ left: 74, bottom: STAGE.axis }),
+    xAxis: range.axis(width),
     yAxis: {
       type: "category",
       inverse: true,
@@ -59,26 +59,14 @@ function stageOption(range, people, width) {
       axisLine: { show: false },
       axisLabel: { color: colour("ink"), interval: 0, width: 66, overflow: "truncate" },
     },
-    tooltip: { formatter: about },
-    visualMap: { show: false, min: 0, max: most, inRange: { opacity: [0.2, 1] } },
-    series: [
-      {
-        type: "heatmap",
-        progressive: 0,
-        itemStyle: { borderColor: colour("card"), borderWidth: 2, borderRadius: 3 },
-        data: cells.map((cell) => ({
-          ...cell,
-          person: { name: cell.person.name },
-          itemStyle: { color: tints.get(cell.person) },
-        })),
-      },
-    ],
+    tooltip: {},
+    series: [shapeSeries(cells, shapes, about)],
   };
 }
 
 function stageChart(range, people) {
   const click = ({ data, value }) => (data ? openSource(data.at) : (location.hash = link("person", value)));
-  const height = () => Math.max(1, onStage(range, people).length) * 22 + 24;
+  const height = () => Math.max(1, onStage(range, people).length) * STAGE.row + STAGE.axis;
   return range.chart("各人在各章的出场", height, (width) => stageOption(range, people, width), { click });
 }
 
@@ -87,7 +75,7 @@ function castView(_, query) {
   const range = chapterWindow(query);
   const key =
     book.merged && legend(...Object.entries({ ...TIERS, 其他: "series-7" }).map(([tier, tint]) => ["■", tint, tier]));
-  const entry = (person) => h("li", personLink(person, [h("span", person.name), h("small", aboutPerson(person))]));
+  const listed = (person) => entry(link("person", person.name), person.name, aboutPerson(person));
   return [
     heading(
       "人物",
@@ -96,7 +84,7 @@ function castView(_, query) {
     ),
     card(null, h("div.titled", h("h2", "谁在场上"), key), stageChart(range, book.people), rangeControls(range)),
     relationsCard(query),
-    card("所有人物", paged("ul.entries.people", book.people, entry, 24)),
+    card("所有人物", paged("ul.entries.people", book.people, listed, 24)),
   ];
 }
 

@@ -48,7 +48,6 @@ function chapterView(number, query) {
   const notes = stored("notes")[chapter.number];
   const marked = resolve(query.get("mark") ?? "");
   const holds = ({ first, last }) => positionOf(first) <= position && position <= positionOf(last);
-  const chip = (href, label) => h("a.chip", { href }, label);
   const reading = `章节/第${chapter.number}章_深度拆解.md`;
   const turn = () =>
     h(

@@ -34,7 +34,7 @@ function failuresCard() {
 }
 
 function fileLink(name) {
-  const chapter = book.chapters[positionOf(/^章节\/第(\d+)章_摘要/.exec(name)?.[1])];
+  const chapter = chapterAt(/^章节\/第(\d+)章_摘要/.exec(name)?.[1]);
   return documentLink(name) || (chapter ? chapterLink(chapter) : h("span", name));
 }
 

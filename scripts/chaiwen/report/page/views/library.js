@@ -3,14 +3,14 @@
 
 function withOutline(body) {
   const headings = [...body.querySelectorAll("h2, h3")];
-  const entry = (target) =>
+  const item = (target) =>
     h(
       "li",
       { class: target.localName },
       h("button", { type: "button", onclick: () => target.scrollIntoView() }, target.textContent),
     );
   if (headings.length < 4) return body;
-  return h("div.outlined", body, h("ul.outline", { "aria-label": "本页目录" }, headings.map(entry)));
+  return h("div.outlined", body, h("ul.outline", { "aria-label": "本页目录" }, headings.map(item)));
 }
 
 function documentView(name, query) {
@@ -20,7 +20,7 @@ function documentView(name, query) {
   return h(
     "div.narrow",
     heading(unit?.title ?? documentTitle(name), about),
-    unit && card(null, chapterList(unit.chapters.map((number) => book.chapters[positionOf(number)]))),
+    unit && card(null, chapterList(unit.chapters.map(chapterAt))),
     withOutline(article(name, query.get("find"))),
   );
 }
@@ -39,14 +39,8 @@ function libraryView() {
     ["", "全书"],
     ["章节", "开篇"],
   ]);
-  const entry = (name) =>
-    h(
-      "li",
-      documentLink(name, [
-        h("span", documentTitle(name)),
-        order.has(name) && h("small", chapterRange(book.units[order.get(name)])),
-      ]),
-    );
+  const listed = (name) =>
+    entry(link("doc", name), documentTitle(name), order.has(name) && chapterRange(book.units[order.get(name)]));
   return [
     heading("资料", "拆文库里的文件，照生成报告时的样子。各章的摘要在总览的地图里。"),
     [...folders].map(
@@ -55,7 +49,7 @@ function libraryView() {
         h(
           "section.card.folder",
           h("h2", titles.get(folder) ?? folder.replaceAll("/", " · ")),
-          h("div", paged("ul.entries", names, entry, 60)),
+          h("div", paged("ul.entries", names, listed, 60)),
         ),
     ),
   ];
@@ -86,7 +80,7 @@ function styleOption(width) {
   };
   const about = (row) =>
     tip(
-      chapterName(book.chapters[positionOf(row.number)]),
+      chapterName(chapterAt(row.number)),
       Object.entries(kinds).map(([key, [name]]) => `${name} ${row[key]}%`),
     );
   return {

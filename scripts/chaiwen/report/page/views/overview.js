@@ -45,7 +45,7 @@ function progress() {
 
 /** The volumes or arcs that divide a long range, or else even runs of chapters. */
 function partsOf(range) {
-  const smaller = (part) => positionOf(part.last) - positionOf(part.first) < range.to - range.from;
+  const smaller = (part) => lengthOf(part) < range.chapters.length;
   const levels = [book.volumes, book.arcs].map((level) => level.filter(range.meets));
   const size = range.chapters.length > 300 ? 100 : 30;
   const runs = Array.from({ length: Math.ceil(range.chapters.length / size) }, (_, index) => {
@@ -61,27 +61,17 @@ function partsOf(range) {
 
 /** The map's next level down, as links: units where they are few, then the chapters or the parts that hold them. */
 function contents(range) {
-  const entry = (href, item, dot) =>
-    h(
-      "li",
-      h("a", { href }, dot, h("span", item.title), h("small", item.type && `${item.type} · `, chapterRange(item))),
-    );
-  const dot = (unit) => h("i", { style: `background:var(--${unitTint(unit)})` });
+  const partEntry = (part) => entry(zoomLink(part), part.title, chapterRange(part));
+  const unitEntry = (unit) => {
+    const dot = h("i", { style: `background:var(--${unitTint(unit)})` });
+    return entry(link("doc", unit.file), unit.title, `${unit.type} · ${chapterRange(unit)}`, dot);
+  };
   const arc = book.arcs.find(({ first, last }) => positionOf(first) === range.from && positionOf(last) === range.to);
   const [units, short] = [book.units.filter(range.meets), range.chapters.length <= MOST_LISTED];
   return [
     arc && h("p.about", h("b", arc.title), "　", withCitations(arc.text)),
-    (short || units.length <= MOST_LISTED / 2) &&
-      h(
-        "ul.entries",
-        units.map((unit) => entry(link("doc", unit.file), unit, dot(unit))),
-      ),
-    short
-      ? chapterList(range.chapters)
-      : h(
-          "ul.entries",
-          partsOf(range).map((part) => entry(zoomLink(part), part)),
-        ),
+    (short || units.length <= MOST_LISTED / 2) && h("ul.entries", units.map(unitEntry)),
+    short ? chapterList(range.chapters) : h("ul.entries", partsOf(range).map(partEntry)),
   ];
 }
 

@@ -11,7 +11,11 @@ function beatList(range) {
     h(
       "li",
       citation(at),
-      h("span", h("span.tag", { style: `color:var(--${tint})` }, size + name), withCitations(text)),
+      h(
+        "span",
+        h("span.tag", { style: `color:var(--${tint})` }, size + name),
+        withCitations(text.replace(`（${addressLabel(at)}）`, "")),
+      ),
     );
   return beats.length ? paged("ul.rows", beats, row) : h("p.empty", "这一段没有标出爽点、升级或触动点。");
 }
@@ -22,8 +26,6 @@ function paceKey(range) {
     book.hooks.filter(({ at, text }) => text === type && range.has(at)).length,
   ]);
   const dry = book.dry.filter(range.meets).length;
-  const chip = (stretch) =>
-    h("a.chip", { href: link("pace", "", { from: stretch.first, to: stretch.last }) }, chapterRange(stretch));
   return [
     legend(
       ...hooks.map(
@@ -34,14 +36,14 @@ function paceKey(range) {
       note(
         h("i.swatch"),
         dry > PACE.dry ? `久无爽点的有 ${dry} 段，最长的是：` : "久无爽点：",
-        driest(range).map(chip),
+        driest(range).map((stretch) => chip(zoomLink(stretch, "pace"), chapterRange(stretch))),
       ),
   ];
 }
 
 function paceView(_, query) {
   const range = chapterWindow(query);
-  const height = () => BEATS.length * PACE.beat + (summarised.length ? 3 : 1) * (PACE.panel + PACE.gap) + 26;
+  const height = () => paceHeight(summarised.length ? 3 : 1) + 26;
   const click = ({ data, dataIndex, seriesType }) =>
     seriesType !== "line" && openSource(data?.at ?? String(range.chapters[dataIndex].number));
   const scores = Object.entries(book.moods)

@@ -25,7 +25,12 @@ function searchView(_, query) {
     [
       "人物",
       people,
-      (person) => h("li", personLink(person, marked(person.name)), h("span", marked(aboutPerson(person)))),
+      (person) =>
+        h(
+          "li",
+          h("a", { href: link("person", person.name) }, marked(person.name)),
+          h("span", marked(aboutPerson(person))),
+        ),
     ],
     [
       "章节",

@@ -10,9 +10,9 @@ function placeOf(address) {
 }
 
 /** A repaid thread is an arc. An open one only sets off, or many of them would hide the rest. */
-function threadShape(range, grid, thread, { tints, crowded, longest }) {
+function threadShape(range, grid, thread, { crowded, longest }) {
   const [start, base] = [range.x(grid, placeOf(thread.planted)), grid.y + grid.height - 6];
-  const tint = tints[thread.repaid ? "accent" : "cool"];
+  const tint = colour(thread.repaid ? "accent" : "cool");
   const mark = (cx, fill, r = crowded ? 2 : 4) => ({
     type: "circle",
     shape: { cx, cy: base, r },
@@ -28,36 +28,27 @@ function threadShape(range, grid, thread, { tints, crowded, longest }) {
   return [
     { type: "bezierCurve", shape, style, emphasis: { style: { lineWidth: 3, opacity: 1 } } },
     ...thread.recalled.map((at) => mark(range.x(grid, placeOf(at)), tint, 1)),
-    mark(start, tints.card),
+    mark(start, colour("card")),
     ...(thread.repaid ? [mark(end, tint)] : []),
   ];
 }
 
 function threadsOption(range, threads, width) {
-  const tints = Object.fromEntries(["accent", "cool", "card"].map((name) => [name, colour(name)]));
   const longest = Math.min(
     range.chapters.length,
     Math.max(1, ...threads.filter(({ repaid }) => repaid).map(threadSpan)),
   );
-  const look = { tints, crowded: threads.length > 60, longest };
+  const look = { crowded: threads.length > 60, longest };
+  const items = threads.map((thread) => ({ ...thread, at: thread.planted }));
+  const shapes = (grid, thread) => threadShape(range, grid, thread, look);
   const about = ({ text, planted, repaid }) =>
     tip(text, `埋下：${addressLabel(planted)}`, repaid ? `回收：${addressLabel(repaid)}` : "还没有回收");
   return {
-    grid: { left: 12, right: 16, top: 4, bottom: 24, outerBoundsMode: "none" },
+    grid: frame({ left: 12, top: 4, bottom: 24 }),
     xAxis: range.axis(width),
     yAxis: { show: false },
-    tooltip: { formatter: ({ dataIndex }) => about(threads[dataIndex]) },
-    series: [
-      {
-        type: "custom",
-        clip: true,
-        progressive: 0,
-        data: threads.map((thread) => ({ value: [0, 0], at: thread.planted })),
-        renderItem: ({ coordSys, dataIndex }) => {
-          return { type: "group", focus: "self", children: threadShape(range, coordSys, threads[dataIndex], look) };
-        },
-      },
-    ],
+    tooltip: {},
+    series: [{ ...shapeSeries(items, shapes, about, { focus: "self" }), clip: true }],
   };
 }
 
@@ -67,7 +58,7 @@ function threadRow(thread) {
     h(
       "span",
       name,
-      addresses.map((at) => [" ", citation(at)]),
+      addresses.map((at, index) => [index ? "、" : " ", citation(at)]),
     );
   const apart = positionOf(thread.repaid) - positionOf(thread.planted);
   const length = apart ? `隔 ${count(apart)} 章` : "同一章";
