@@ -21,7 +21,7 @@ from statistics import median
 ROOT = Path(__file__).resolve().parent.parent
 sys.path[:0] = [str(ROOT / "scripts"), str(ROOT / "tests")]
 
-from browsing import chromium, visit  # noqa: E402
+from browsing import chromium, go, painted, visit  # noqa: E402
 from chaiwen.engine.desk import Orders  # noqa: E402
 from chaiwen.engine.runner import Request  # noqa: E402
 from chaiwen.engine.work import work  # noqa: E402
@@ -33,7 +33,6 @@ from standin.reading import section  # noqa: E402
 
 CAST = [surname + given for given in ("青石", "小满", "半仙", "听澜", "守拙", "照野") for surname in "邝蔺訾郗禚逄仉阚"]
 VIEWS = ("pace", "cast", "threads", "modules", "doc/剧情%2F节奏.md", "chapter/2", "search?q=山水", "?at=3.5")
-PAINTED = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 def serial(chapters: int) -> str:
@@ -111,11 +110,7 @@ def main(chapters: int, folder: Path) -> None:
         runs = []
         for _ in range(3):
             with visit(browser, book.root / PAGE) as page:
-                page.wait_for_selector(".map canvas")
-                marks = [0, page.evaluate(f"({PAINTED})().then(() => performance.now())")]
-                for view in VIEWS:
-                    go = f"(view) => ((location.hash = '/' + view), ({PAINTED})().then({PAINTED}))"
-                    marks.append(page.evaluate(f"(view) => ({go})(view).then(() => performance.now())", view))
+                marks = [0, painted(page), *(go(page, f"/{view}") for view in VIEWS)]
                 runs.append([after - before for before, after in pairwise(marks)])
     for name, times in zip(("first screen", *VIEWS), zip(*runs, strict=True), strict=True):
         print(f"{name}: {median(times) / 1000:.2f} s")

@@ -46,6 +46,7 @@ def test_the_shared_page_has_none_of_the_novel_and_leaves_the_rest_alone(tmp_pat
         ("一句“今夜不开船啦，客官”收住", f"一句“{GAP}”收住"),
         ("「灯笼」是道具，「他说「不开了」就走」", f"「灯笼」是道具，「{GAP}」"),
         ("片段\n```\n改写过的片段\n```\n完", f"片段\n{GAP}\n完"),
+        ('```mermaid\n甲["好。走吧。"]\n```\n完', "```mermaid\n```\n完"),
         ("> 好。\n> 走吧。\n> 河上起了雾，对岸的人家", f"> {GAP}\n> {GAP}\n> {GAP}"),
         ("| 河上起了雾，对岸的人家一盏一盏 | 景 |", f"| {GAP} | 景 |"),
     ],

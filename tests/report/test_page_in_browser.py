@@ -1,19 +1,21 @@
 """The report as a reader uses it. Every visit also fails on a console error or on a request that leaves the page."""
 
+import json
+import re
 from types import SimpleNamespace
 
 import pytest
 from libraries import example, so_far
 from playwright.sync_api import expect
 
-from browsing import chromium, visit
+from browsing import chromium, go, painted, visit
 from chaiwen.evidence.address import Address
 from chaiwen.report.writing import write_report
 from chaiwen.stages.job import PREVIEW_STAGES
 from chaiwen.verify.outcome import Outcome, Row, Source, file_hashes, store_outcome
 from making import analyse, chapter_text, shelve, write_book
 
-TABS = ("总览", "节奏", "人物", "伏笔", "模块", "文风", "资料", "核对")
+TABS = ("", "pace", "cast", "threads", "modules", "style", "library", "checks")
 TAG = "<img src=x onerror=alert(1)></script>{b|c}"
 OLD_SUMMARY = """<!-- made elsewhere -->
 **概要**：旧摘要。
@@ -46,6 +48,15 @@ def foreign(folder):
     return so_far(book)
 
 
+def tagged(path):
+    """The page with markup in front of every name and wording that its charts draw."""
+    before, data, after = re.split(r'(?<=id="data-book">)(.*)', path.read_text("utf-8"), maxsplit=1)
+    escaped = json.dumps(TAG)[1:-1].replace("<", "\\u003c")
+    data = re.sub(r'"(?:title|text|type|name|from|to)":"', lambda key: key[0] + escaped, data)
+    (copy := path.with_name("带标签.html")).write_text(before + data + after, "utf-8")
+    return copy
+
+
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     new = lambda: tmp_path_factory.mktemp("页")  # noqa: E731
@@ -60,6 +71,7 @@ def made(tmp_path_factory):
         "previewed": write_report(previewed),
         "foreign": write_report(foreign(new())),
     }
+    pages["tagged"] = tagged(pages["example"])
     with chromium() as browser:
         yield SimpleNamespace(analysis=analysis, open=lambda name, *a, **k: visit(browser, pages[name], *a, **k))
 
@@ -116,14 +128,15 @@ def test_search_and_the_source_by_keyboard_alone(made):
             page.keyboard.press("Control+A")
             page.keyboard.type(query)
             page.keyboard.press("Enter")
+            expect(page.locator("h1")).to_have_text(f"搜索：{query}")
             found = page.locator(".card", has=page.get_by_role("heading", name=group))
             expect(found).to_contain_text(hit)
         found.get_by_role("link").first.press("Enter")
         expect(page.locator("dialog .cited")).to_contain_text(words)
         page.keyboard.press("Escape")
         expect(found.get_by_role("link").first).to_be_focused()
-        assert "at=" not in page.url
-        page.goto(page.url.partition("#")[0] + "#/search?q=" + made.analysis.story.points[Address(4, 2)].title)
+        expect(page).not_to_have_url(re.compile("at="))
+        go(page, "/search?q=" + made.analysis.story.points[Address(4, 2)].title)
         expect(page.locator(".rows").first).to_contain_text("第4章 P2")
 
 
@@ -140,11 +153,17 @@ def test_zooming_by_number_and_by_slider(made):
         page.wait_for_url("**/*from=4&to=7")
         page.reload()
         expect(page.get_by_label("结束章")).to_have_value("7")
-        page.wait_for_selector("canvas")
+        painted(page)
         assert drawn(page)["series"][-1]["data"] == [c.chars for c in made.analysis.book.chapters[3:7]]
-        assert {label.split()[0] for label in page.locator(".rows li > a").all_inner_texts()} <= {
-            f"第{number}章" for number in range(4, 8)
-        }
+        listed = {label.split()[0] for label in page.locator(".rows li > a").all_inner_texts()}
+        assert set() < listed <= {f"第{number}章" for number in range(4, 8)}
+        for label, number in (
+            ("起始章", "９"),
+            ("结束章", "11"),
+        ):  # Past the other end, and as a Chinese keyboard types.
+            page.get_by_label(label).fill(number)
+            page.keyboard.press("Enter")
+        page.wait_for_url("**/*from=9&to=11")
 
 
 def test_the_relation_graph_follows_its_slider(made):
@@ -154,20 +173,55 @@ def test_the_relation_graph_follows_its_slider(made):
             page.get_by_role("slider").fill(str(chapter - 1))
             pairs = {f"{tie.subject} → {tie.object}" for tie in ties if tie.point.chapter <= chapter}
             assert set(page.locator(".ties b").all_inner_texts()) == pairs
-            page.wait_for_selector(".relations canvas")
             assert len(drawn(page, 2)["series"][0]["links"]) == len(pairs)
 
 
 @pytest.mark.parametrize("name", ["example", "shared", "scanned", "previewed", "foreign"])
 def test_every_view_fits_a_phone_at_any_stage(made, name):
     with made.open(name, viewport={"width": 360, "height": 700}, color_scheme="dark") as page:
-        for place in (*(f"[...nav.children][{n}].hash" for n in range(len(TABS))), "'/chapter/2'", "'/doc/%E6'"):
-            page.evaluate(
-                f"location.hash = {place}; new Promise((done) => setTimeout(() => requestAnimationFrame(done), 30))"
-            )
+        for view in (*TABS, "chapter/2", "doc/%E6"):
+            go(page, f"/{view}")
             assert page.inner_text("h1")
-            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), place
+            assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), view
         expect(page.locator("h1")).to_have_text("没有这一页")
+
+
+def test_no_table_is_cut_off_on_a_desk_or_on_paper(made):
+    script = """() => [...documents.keys()].filter((name) => {
+        fill(main, documentView(name, new URLSearchParams()));
+        return [...main.querySelectorAll(".scroller")].some((table) => table.scrollWidth > table.clientWidth);
+    })"""
+    with made.open("example") as page:
+        assert page.evaluate(script) == []
+        page.emulate_media(media="print")
+        page.set_viewport_size({"width": 730, "height": 900})
+        assert page.evaluate(script) == []
+
+
+def test_leaving_a_chart_at_once_on_a_slow_machine(made):
+    """ECharts breaks off some painting by the clock, and would take it up again in a chart that is gone."""
+    with made.open("example") as page:
+        page.evaluate("() => { let now = Date.now(); Date.now = () => (now += 20) }")
+        for view in TABS:
+            go(page, f"/{view}")
+            assert page.locator(".chart canvas").count() == page.locator(".chart").count(), view
+
+
+def test_the_stage_chart_leads_to_a_source_that_closes_only_once(made):
+    lead = made.analysis.cast[0]
+    with made.open("example") as page:
+        go(page, "/cast")
+        page.locator("canvas").first.click(position={"x": 90, "y": 10})
+        expect(page.locator("dialog .cited")).to_have_text(paragraphs_of(made.analysis, lead.points[0]))
+        page.locator("dialog .cited").first.hover()
+        page.mouse.down()
+        page.mouse.move(100, 400)
+        page.mouse.up()
+        page.get_by_role("button", name="关闭").evaluate("button => (button.click(), button.click())")
+        expect(page.locator("dialog")).to_be_hidden()
+        page.go_forward()
+        expect(page.locator("dialog")).to_be_visible()
+        expect(page.locator("h1")).to_have_text("人物")
 
 
 def test_a_scanned_book_is_read_through_its_volumes(made):
@@ -214,12 +268,24 @@ def test_markup_stays_text_and_search_reads_either_script(made):
         expect(page.locator("img")).to_have_count(0)
 
 
+def test_markup_stays_text_in_every_chart(made):
+    point = "chart => echarts.getInstanceByDom(chart).dispatchAction({type: 'showTip', seriesIndex: 0, dataIndex: 0})"
+    with made.open("tagged") as page:
+        for view in ("", "pace", "cast", "threads", "style"):
+            go(page, f"/{view}")
+            for chart in page.locator(".chart:not(.range *)").all():
+                chart.evaluate(point)
+                expect(chart.locator(".tip")).to_contain_text(TAG)
+            expect(page.locator(".tip")).not_to_have_count(0)
+            expect(page.locator("img")).to_have_count(0)
+
+
 def test_a_shared_page_gives_the_address_and_prints_light(made):
     with made.open("shared", "#/?at=4.2", color_scheme="dark") as page:
         expect(page.locator("dialog")).to_contain_text("不含小说原文")
         expect(page.locator("dialog .text p")).to_have_count(0)
-        page.evaluate(
-            "addEventListener('beforeprint', () => (window.printed = document.documentElement.dataset.theme))"
-        )
+        look = "[document.documentElement.dataset.theme, document.querySelector('canvas').width]"
+        page.evaluate(f"addEventListener('beforeprint', () => (window.printed = {look}))")
         assert page.pdf().startswith(b"%PDF")
-        assert page.evaluate("[printed, document.documentElement.dataset.theme]") == ["light", "dark"]
+        expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+        assert page.evaluate("printed") == ["light", 680]
