@@ -83,7 +83,7 @@ def grow(root, first, last):
         db.execute("PRAGMA synchronous = OFF")
         for chapter in range(first, last + 1):
             file, parts = write_chapter(root, chapter)
-            commits.append(root, prepare(db, chapter, read_prose(root, file), parts))
+            commits.append(root, prepare(root, db, chapter, read_prose(root, file), parts))
             project(root, db)
 
 

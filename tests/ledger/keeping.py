@@ -73,7 +73,7 @@ class Project:
     def store(self, chapter, artifacts):
         self.write(chapter)
         with updating(self.root) as db:
-            return store(self.root, db, prepare(db, chapter, find_prose(self.root, chapter), artifacts))
+            return store(self.root, db, prepare(self.root, db, chapter, find_prose(self.root, chapter), artifacts))
 
     def __call__(self, *args, status=0):
         """The data or the error that a command prints, or its page."""

@@ -88,7 +88,7 @@ def test_a_damaged_draft_is_expanded_or_refused_and_never_crashes(book):
             cells = re.split(r"(\||\n)", DRAFT)
             cells[rng.randrange(len(cells))] = rng.choice(["", "|", "\n", "0", "99999", "１", "lin", "dao", ".", "无"])
             with suppress(Refusal):
-                passed += bool(prepare(db, 2, prose, expand(db, 2, prose, "".join(cells))))
+                passed += bool(prepare(book.root, db, 2, prose, expand(db, 2, prose, "".join(cells))))
     assert 50 < passed < 250
 
 

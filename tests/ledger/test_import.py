@@ -59,6 +59,15 @@ def test_importing_again_takes_only_what_is_new_and_never_over_our_own_commit(ol
     assert old.state("kuang") == {"age": 19, "f2": 1, "realm": "筑基"}
 
 
+def test_prose_that_turns_up_after_the_import_is_taken_in_and_then_watched(old):
+    old("init")
+    old.write(1000)
+    assert old("preflight")["edited"] == ["1000"]
+    assert (old("init")["imported"]["accepted"], old("preflight")["edited"]) == (["1000"], [])
+    old.write(1000, "全改了。")
+    assert old("preflight")["edited"] == ["1000"]
+
+
 def test_an_unreadable_commit_is_named_and_the_others_come_in(old):
     theirs(old.root, 3).write_bytes(b"{")
     imported = old("init", status=1)["imported"]

@@ -13,7 +13,7 @@ from copy import deepcopy
 import pytest
 from keeping import CAST, PEOPLE, Project, change, event, obtains, parts, person
 
-from chaiwen.ledger import commits, merging, queries, revisions, survey
+from chaiwen.ledger import commits, merging, queries, revisions
 from chaiwen.ledger.home import COMMITS, PROJECTIONS, Refusal
 from chaiwen.ledger.identity import merge, unmerge
 from chaiwen.ledger.index import INDEX, reading, updating
@@ -81,7 +81,7 @@ def assert_equals_a_rebuild(project):
 
 def findings(project):
     with reading(project.root) as db:
-        return revisions.findings_of(db, survey.committed(db))
+        return revisions.findings_of(db, revisions.committed(db))
 
 
 @pytest.mark.parametrize("seed", range(6 * ROUNDS))

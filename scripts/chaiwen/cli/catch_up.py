@@ -53,11 +53,13 @@ def catch_up(root: Path, first: int, last: int, unattended: bool, again: bool, b
     done = [outcome["chapter"] for outcome in work.done]
     with reading(root) as db:
         pending = [item for item in survey.questions(db) if first <= item["chapter"] <= last]
+        missing = survey.ranges(survey.missing(root, db))
     data = {
         "committed": survey.ranges(done),
         "left": survey.ranges(set(chapters) - set(done)),
         "usd": round(metered.usd, 2),
     }
+    data |= {"missing": missing} if missing else {}
     data |= _some("findings", _findings(work.done)) | _some("set_aside", pending)
     data |= _some("warnings", [f"第{one['chapter']}章：{warning}" for one in work.done for warning in one["warnings"]])
     if work.refused:

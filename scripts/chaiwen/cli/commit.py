@@ -55,7 +55,7 @@ def write_artifacts(root: Path, chapter: int, chapter_file: Path | None) -> obje
         for name in SCHEMAS:  # Those of an earlier draft must not be committed in place of this one's.
             artifacts.default_path(root, name).unlink(missing_ok=True)
         parts = expand(db, chapter, prose, from_program(draft.read_bytes(), draft.name))
-        commit = prepare(db, chapter, prose, parts)
+        commit = prepare(root, db, chapter, prose, parts)
         artifacts.write(root, parts)
         draft.unlink()
     return {"outputs": [f"{name}.json" for name in parts], "warnings": objections(commit) + commit["warnings"]}
@@ -80,7 +80,7 @@ def chapter_commit(
     run = Run(duration_ms, retries)
     with updating(root) as db, recorded(root, chapter, run):
         prose = find_prose(root, chapter, _located(root, chapter_file))
-        run.commit = prepare(db, chapter, prose, {name: artifacts.load(path) for name, path in paths.items()})
+        run.commit = prepare(root, db, chapter, prose, {name: artifacts.load(path) for name, path in paths.items()})
         return store(root, db, run.commit) | {"run": run.signals()}
 
 
@@ -91,14 +91,24 @@ def chapter_commit(
 )
 @click.option("--waive-outline", is_flag=True, help="大纲里漏写的情节点是有意不写的。")
 @click.option("--close", "closed", multiple=True, metavar="伏笔", help="这一章已经了结的伏笔或承诺，写 id 或内容。")
+@click.option("--undo", "undone", multiple=True, metavar="答复", help="撤销一条答复，写那个叫法、情节点或伏笔。")
+@click.option("--drop", is_flag=True, help="这一章的正文已经删了，把它的账也去掉。")
 @in_project
 def resolve(
-    root: Path, chapter: int, names: tuple[tuple[str, str], ...], waive_outline: bool, closed: tuple[str, ...]
+    root: Path,
+    chapter: int,
+    names: tuple[tuple[str, str], ...],
+    waive_outline: bool,
+    closed: tuple[str, ...],
+    undone: tuple[str, ...],
+    drop: bool,
 ) -> object:
-    """答复一章里待定的叫法、漏写的情节点和漏记的回收，然后入账。不调用模型。"""
-    from chaiwen.ledger.resolving import resolved
+    """答复一章里待定的叫法、漏写的情节点和漏记的回收，然后入账。不调用模型；改稿重记时答复仍然有效。"""
+    from chaiwen.ledger import resolving
 
-    if not (names or waive_outline or closed):
-        raise click.UsageError("请给出 --name、--waive-outline 或 --close。")
+    if bool(names or waive_outline or closed or undone) == drop:
+        raise click.UsageError("请给出 --name、--waive-outline、--close 或 --undo，或者只给 --drop。")
     with updating(root) as db:
-        return store(root, db, resolved(root, db, chapter, dict(names), waive_outline, closed))
+        if drop:
+            return resolving.drop(root, db, chapter)
+        return store(root, db, resolving.resolved(root, db, chapter, dict(names), waive_outline, closed, undone))

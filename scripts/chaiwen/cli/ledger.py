@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from chaiwen.cli.envelope import CHAPTER, first_option, in_project, last_option
-from chaiwen.ledger import commits, home, outline, survey
+from chaiwen.ledger import commits, home, outline, revisions, survey
 from chaiwen.ledger.home import Refusal
 from chaiwen.ledger.index import reading, updating
 from chaiwen.ledger.projecting import project
@@ -101,4 +101,4 @@ def retry(root: Path, chapter: int | None) -> object:
             if not commits.revisions(commits.listing(root), chapter):
                 raise Refusal("NOT_FOUND", f"第{chapter}章还没有提交过。")
             project(root, db, again=[chapter])
-        return {"committed": survey.ranges(survey.committed(db))}
+        return {"committed": survey.ranges(revisions.committed(db))}

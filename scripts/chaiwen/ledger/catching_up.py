@@ -8,7 +8,7 @@ from pathlib import Path
 from chaiwen.engine.runner import CallFailed, Request, Runner, Usage
 from chaiwen.engine.settings import LARGE, Settings
 from chaiwen.errors import Halt
-from chaiwen.ledger import commits, survey
+from chaiwen.ledger import commits, outline, revisions, survey
 from chaiwen.ledger.committing import prepare, set_aside, store
 from chaiwen.ledger.expanding import expand
 from chaiwen.ledger.home import Json, Refusal
@@ -16,7 +16,9 @@ from chaiwen.ledger.index import reading, updating
 from chaiwen.ledger.packet import packet
 from chaiwen.ledger.prose import Prose, chapter_files, find_prose
 from chaiwen.ledger.resolving import last_attempt
+from chaiwen.ledger.schema import FULFILLMENT
 from chaiwen.ledger.signals import Run, recorded
+from chaiwen.source.text import fingerprint
 from chaiwen.stages.prompts import instructions
 
 AGENT, STAGE = "data-agent", "ledger"
@@ -45,7 +47,7 @@ def outstanding(root: Path, first: int, last: int, again: bool) -> list[int]:
         written = sorted(chapter for chapter in chapter_files(root) if first <= chapter <= last)
         if not written:
             raise Refusal("NOT_FOUND", "正文/ 里没有这个范围的章节。文件名应当形如 第0001章-标题.md，每章一个。")
-        current = set() if again else set(survey.committed(db)) - set(survey.edited(root, db, first, last))
+        current = set() if again else set(revisions.committed(db)) - set(survey.edited(root, db, first, last))
     return [chapter for chapter in written if chapter not in current]
 
 
@@ -80,13 +82,8 @@ class CatchUp:
     async def _commit(self, chapter: int) -> Json:
         prose, run = find_prose(self.root, chapter), Run()
         last = None if self.again else last_attempt(self.root, chapter)
-        if (
-            last
-            and last["status"] == commits.REJECTED
-            and last["prose"].get("hash") == prose.hash
-            and "origin" not in last
-        ):
-            run.commit, failure = last, ""  # The same prose would only buy the same answer.
+        if last and self._as_rejected(last, prose):
+            run.commit, failure = last, ""
         else:
             started = time.monotonic()
             failure = await self._extract(chapter, prose, run)
@@ -97,16 +94,28 @@ class CatchUp:
             run.commit = set_aside(run.commit) if self.unattended else run.commit
             return store(self.root, db, run.commit) | {"run": run.signals()}
 
+    def _as_rejected(self, last: Json, prose: Prose) -> bool:
+        """The same prose and outline would only buy the same answer."""
+        if last["status"] != commits.REJECTED or "origin" in last or last["prose"].get("hash") != prose.hash:
+            return False
+        return last[FULFILLMENT].get("outline_hash") in (None, self._outline(last["chapter"]))
+
+    def _outline(self, chapter: int) -> str:
+        return fingerprint(outline.planned(self.root, chapter))
+
     async def _extract(self, chapter: int, prose: Prose, run: Run) -> str:
         """Sets the run's commit, or says why there is none."""
         with reading(self.root) as db:
             material, note, failure = packet(self.root, db, chapter, prose), "", ""
+        planned = self._outline(chapter)
         for run.retries in range(_ATTEMPTS):
             try:
                 request = Request(f"{STAGE}-{chapter}", run.retries + 1, LARGE, prompt(), material + note)
                 reply = await self.runner.answer(self.settings.applied(STAGE, request))
                 with reading(self.root) as db:
-                    run.commit = prepare(db, chapter, prose, expand(db, chapter, prose, reply.text))
+                    parts = expand(db, chapter, prose, reply.text)
+                    parts[FULFILLMENT]["outline_hash"] = planned
+                    run.commit = prepare(self.root, db, chapter, prose, parts)
                 return ""
             except CallFailed as error:
                 failure = str(error)

@@ -1,6 +1,7 @@
 """The commits: a file for each revision of each chapter, written once and never changed.
 
 A name says chapter, revision and status, so one listing of the folder tells what the projections should hold.
+It also says whether the commit holds decisions of the author's.
 The merges of entities lie among them: a file for each decision, holding all that were then in force.
 """
 
@@ -11,10 +12,11 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from pathlib import Path
 
-from chaiwen.ledger.home import COMMITS, FORMAT, Json, dumps, read_stored
+from chaiwen.ledger.home import COMMITS, FORMAT, LAST_CHAPTER, Json, dumps, read_stored
 
-ACCEPTED, REJECTED = "accepted", "rejected"
-_NAME = re.compile(rf"(\d{{6}})-(\d{{4,}})-({ACCEPTED}|{REJECTED})-[0-9a-f]{{8}}\.json")
+ACCEPTED, REJECTED, DROPPED = "accepted", "rejected", "dropped"
+_SETTLED = "settled"
+_NAME = re.compile(rf"(\d{{6}})-(\d{{4,}})-({ACCEPTED}|{REJECTED}|{DROPPED})(?:-{_SETTLED})?-[0-9a-f]{{8}}\.json")
 _MERGES = re.compile(r"merges-\d{4,}-[0-9a-f]{8}\.json")
 
 
@@ -22,16 +24,27 @@ def listing(root: Path) -> list[str]:
     return sorted(os.listdir(root / COMMITS)) if (root / COMMITS).is_dir() else []  # noqa: PTH208 (five times quicker)
 
 
-def latest(names: Iterable[str], status: str = "") -> dict[int, str]:
-    """Each chapter's last revision with this status, or with any."""
-    found = filter(None, map(_NAME.fullmatch, names))
-    return {int(name[1]): name[0] for name in found if status in ("", name[3])}
+def chapters_of(names: Iterable[str]) -> set[int]:
+    return {int(name[1]) for name in map(_NAME.fullmatch, names) if name}
+
+
+def _between(names: list[str], first: int, last: int) -> list[str]:
+    return names[bisect_left(names, f"{max(first, 0):06}-") : bisect_left(names, f"{min(last, LAST_CHAPTER):06}.")]
 
 
 def revisions(names: list[str], chapter: int) -> list[str]:
     """`names` is a listing. Oldest first."""
-    first, last = (bisect_left(names, f"{chapter:06}{end}") for end in "-.")
-    return list(filter(_NAME.fullmatch, names[first:last]))
+    return list(filter(_NAME.fullmatch, _between(names, chapter, chapter)))
+
+
+def standing(revised: list[str]) -> str | None:
+    """Of one chapter's revisions, the last accepted one, unless the chapter was dropped since."""
+    last = next((name for name in reversed(revised) if REJECTED not in name), "")
+    return last if ACCEPTED in last else None
+
+
+def with_decisions(names: list[str], first: int, last: int) -> list[str]:
+    return [name for name in _between(names, first, last) if _SETTLED in name and _NAME.fullmatch(name)]
 
 
 def merges(names: list[str]) -> list[str]:
@@ -44,8 +57,8 @@ def read(root: Path, name: str) -> Json:
 
 def append(root: Path, commit: Json) -> int:
     """Gives the revision's number. The caller holds the lock."""
-    chapter = commit["chapter"]
-    return _write(root, commit, revisions(listing(root), chapter), f"{chapter:06}", commit["status"])
+    chapter, tail = commit["chapter"], [commit["status"], *[_SETTLED] * bool(commit.get("decisions"))]
+    return _write(root, commit, revisions(listing(root), chapter), f"{chapter:06}", *tail)
 
 
 def append_merges(root: Path, merged: Json) -> None:

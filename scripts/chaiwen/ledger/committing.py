@@ -1,42 +1,46 @@
 """From three artifacts to a commit."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from pathlib import Path
 from sqlite3 import Connection
 
-from chaiwen.ledger import artifacts, commits, merging, revisions
+from chaiwen.ledger import artifacts, commits, decisions, merging, revisions
 from chaiwen.ledger.continuity import findings_in, overdue
 from chaiwen.ledger.grounding import Grounding, introduce_newcomers
-from chaiwen.ledger.home import Json, Refusal, dumps
+from chaiwen.ledger.home import Json, Refusal, worded
 from chaiwen.ledger.projecting import project
 from chaiwen.ledger.prose import Prose
 from chaiwen.ledger.references import cast_of, link
 from chaiwen.ledger.rows import rows_of
 from chaiwen.ledger.schema import DISAMBIGUATION, EXTRACTION, FULFILLMENT
+from chaiwen.ledger.settling import settle
 
 REVIEW = "review_result"
 _RECENT = 3
 """A commit looks back so many chapters, for people and for edited prose."""
 
 
-def prepare(db: Connection, chapter: int, prose: Prose, given: Mapping[str, object]) -> Json:
+def prepare(root: Path, db: Connection, chapter: int, prose: Prose, given: Mapping[str, object]) -> Json:
     """The commit that these artifacts would make. Malformed ones are refused, and nothing is written."""
-    return assemble(
-        db, chapter, prose, {name: artifacts.checked(name, deepcopy(value)) for name, value in given.items()}
-    )
+    parts = {name: artifacts.checked(name, deepcopy(value)) for name, value in given.items()}
+    return assemble(root, db, chapter, prose, parts)
 
 
-def assemble(db: Connection, chapter: int, prose: Prose | None, parts: Json) -> Json:
-    """Only an imported chapter may be without prose."""
+def assemble(
+    root: Path, db: Connection, chapter: int, prose: Prose | None, parts: Json, decided: Sequence[Json] = ()
+) -> Json:
+    """Only an imported chapter may be without prose. `decided` is what the author has just said."""
+    text = prose.text if prose else ""
+    settled = settle(db, chapter, text, parts, decisions.latest([*decisions.inherited(root, chapter, prose), *decided]))
     cast = cast_of(db, parts[EXTRACTION])
-    warnings = introduce_newcomers(parts[EXTRACTION], cast, prose.text if prose else "")
+    warnings = [*_lapsed(root, chapter, settled), *introduce_newcomers(parts[EXTRACTION], cast, text)]
     warnings += link(db, chapter, parts[EXTRACTION], cast)
     warnings += artifacts.payoffs_without_events(parts[EXTRACTION])
     lately = db.execute(
         "SELECT entity FROM appearances WHERE seen AND chapter BETWEEN ?1 - ?2 AND ?1 - 1", (chapter, _RECENT)
     )
-    grounding = Grounding(prose.text if prose else "", cast, {entity for (entity,) in lately})
+    grounding = Grounding(text, cast, {entity for (entity,) in lately})
     if prose:
         grounding.examine(parts[EXTRACTION])
     stored = prose.stored() if prose else {}
@@ -48,11 +52,20 @@ def assemble(db: Connection, chapter: int, prose: Prose | None, parts: Json) -> 
         "chapter": chapter,
         "status": commits.REJECTED if objections(parts) else commits.ACCEPTED,
         **parts,
+        "decisions": settled,
         "aliases": aliases,
         "new_aliases": [alias for alias, entity in aliases if alias not in cast.words_for(entity)],
         "warnings": list(dict.fromkeys(warnings + grounding.warnings)),
         "prose": stored,
     }
+
+
+def _lapsed(root: Path, chapter: int, settled: list[Json]) -> Iterator[str]:
+    kept = {one["about"] for one in settled if one["applies"] or one.get("undone")}
+    for name in commits.revisions(commits.listing(root), chapter)[-1:]:
+        for one in decisions.in_force(commits.read(root, name)):
+            if one["about"] not in kept:
+                yield f"作者对「{one['about']}」的答复对现在的第{chapter}章不再适用，这次没有沿用。"
 
 
 def set_aside(commit: Json) -> Json:
@@ -67,7 +80,7 @@ def set_aside(commit: Json) -> Json:
 
 
 def listed(items: Sequence[object]) -> str:
-    return "、".join(f"「{item if isinstance(item, str) else dumps(item)}」" for item in items)
+    return "、".join(f"「{worded(item)}」" for item in items)
 
 
 def objections(commit: Json) -> list[str]:
@@ -88,6 +101,8 @@ def store(root: Path, db: Connection, commit: Json) -> Json:
     before = revisions.findings_of(db, later)
     outcome = {"chapter": chapter, "status": commit["status"], "revision": commits.append(root, commit)}
     project(root, db)
+    if settled := decisions.in_force(commit):
+        outcome["decisions"] = [{key: one[key] for key in ("kind", "about", "answer") if key in one} for one in settled]
     if reasons := objections(commit):
         kept = db.execute("SELECT 1 FROM chapters WHERE chapter = ?", (chapter,)).fetchone()
         message = f"第{chapter}章没有入账：{'；'.join(reasons)}。" + ("账本里仍是它的上一版。" if kept else "")

@@ -6,6 +6,7 @@ from sqlite3 import Connection, Row
 from typing import Any, NamedTuple
 
 from chaiwen.ledger.home import Json
+from chaiwen.ledger.queries import aliases_of
 from chaiwen.ledger.rows import OWNER, SPAN
 from chaiwen.ledger.schema import ITEM
 from chaiwen.ledger.state import name_of, nested, overlap, shown, standing, trait
@@ -102,8 +103,9 @@ def _loose_ends(db: Connection, chapter: int) -> Iterator[Finding]:
     query = "SELECT entity FROM appearances WHERE chapter = ? ORDER BY entity"
     for (entity,) in db.execute(query, (chapter,)).fetchall():
         if not trait(db, entity, "name"):
-            here = Place(chapter)
-            yield Finding("unintroduced", entity, here, here, f"{here}用到了 {entity}，但已经没有哪一章介绍它。")
+            here, name = Place(chapter), "、".join(aliases_of(db, entity)[:3]) or entity
+            advice = f"如果就是从这里出场，请运行 catch-up --from {chapter} --to {chapter} --again。"
+            yield Finding("unintroduced", entity, here, here, f"{here}用到了{name}，但已经没有哪一章介绍它。{advice}")
 
 
 def overdue(db: Connection, chapter: int, most: int = _MOST_OVERDUE) -> Iterator[Finding]:

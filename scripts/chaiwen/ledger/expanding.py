@@ -96,7 +96,12 @@ class _Expansion:
         """The agent sees only part of the ledger. It may pick an id that is taken, or bring an old name in again."""
         entity, name = said["id"], said["name"]
         same = self._cast.meant_by(name)
-        if same and same not in self._shown and same not in self._cast.types and self._cast.type(same) == said["type"]:
+        if (
+            same
+            and same not in self._shown
+            and same not in self._cast.types
+            and self._cast.type(same) in (None, said["type"])
+        ):
             entity = entity if entity in self._shown else same
         elif self._cast.name(entity) and name not in self._cast.words_for(entity) and entity not in self._shown:
             entity = next(free for n in count(2) if not self._cast.name(free := f"{said['id']}_{n}"))
@@ -149,11 +154,13 @@ class _Expansion:
         self._out["entities_appeared"].append(seen)
 
     def _still_introduced(self) -> list[Json]:
-        """The packet shows the names that this chapter's last draft gave as known, so the agent leaves them out."""
-        named = self._db.execute(
-            "SELECT entity, value FROM traits WHERE chapter = ? AND trait = 'name'", (self._chapter,)
-        )
-        return [introduction(self._db, e, self._chapter) for e, name in named.fetchall() if name in self._prose.text]
+        """The packet shows whom this chapter's last draft named or made the hero, so the agent leaves that out."""
+        query = "SELECT entity, trait, value FROM traits WHERE chapter = ? AND trait IN ('name', 'protagonist')"
+        given = self._db.execute(query, (self._chapter,)).fetchall()
+        names = {entity: self._cast.name(entity) for entity, trait, value in given if trait != "name" and value}
+        names |= {entity: value for entity, trait, value in given if trait == "name"}
+        kept = [entity for entity, name in names.items() if name and name in self._prose.text]
+        return [introduction(self._db, entity, self._chapter) for entity in kept]
 
     def finished(self) -> dict[str, Json]:
         if self._faults:

@@ -29,6 +29,10 @@ def dumps(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def worded(value: object) -> str:
+    return value if isinstance(value, str) else dumps(value)
+
+
 def read_stored(path: Path) -> Json:
     try:
         stored: Json = json.loads(path.read_bytes())

@@ -3,7 +3,7 @@
 from pathlib import Path
 from sqlite3 import Connection
 
-from chaiwen.ledger import commits, merging, revisions, survey
+from chaiwen.ledger import commits, merging, revisions
 from chaiwen.ledger.home import Json, Refusal
 from chaiwen.ledger.projecting import project
 from chaiwen.ledger.references import Cast
@@ -11,7 +11,7 @@ from chaiwen.ledger.references import Cast
 
 def merge(root: Path, db: Connection, word: str, into: str) -> Json:
     """Each is given by id or name. The findings are those that come of their being one."""
-    cast, before = Cast(db), revisions.findings_of(db, survey.committed(db))
+    cast, before = Cast(db), revisions.findings_of(db, revisions.committed(db))
     entity, kept = (cast.kept(cast.required(given)) for given in (word, into))
     if entity == kept:
         raise Refusal("SAME_ENTITY", f"「{word}」和「{into}」在账本里已经是同一个了。")
@@ -19,7 +19,7 @@ def merge(root: Path, db: Connection, word: str, into: str) -> Json:
     commits.append_merges(root, merging.stored(root, commits.listing(root)) | decision)
     project(root, db)
     known = {(finding.kind, finding.here, finding.there) for finding in before}
-    after = revisions.findings_of(db, survey.committed(db))
+    after = revisions.findings_of(db, revisions.committed(db))
     findings = [finding.cited(db) for finding in after if (finding.kind, finding.here, finding.there) not in known]
     return {"merged": entity, "into": kept, "aliases": cast.words_for(kept), "findings": findings}
 

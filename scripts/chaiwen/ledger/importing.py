@@ -36,15 +36,18 @@ def import_commits(root: Path, db: Connection) -> Json:
             continue
         origin = fingerprint(dumps(theirs))
         ours = [commits.read(root, name) for name in commits.revisions(names, chapter)]
-        if any(c.get("origin") == origin or (c["status"] == commits.ACCEPTED and "origin" not in c) for c in ours):
+        if any(c["status"] != commits.REJECTED and "origin" not in c for c in ours):
+            continue
+        try:
+            prose, unread = read_prose(root, choose(chapter, files.get(chapter, []))), []
+        except Refusal as refusal:
+            prose, unread = None, [f"没有和正文核对：{refusal}"]
+        if any(c.get("origin") == origin and (c["prose"] or not prose) for c in ours):
             continue
         parts, notes = _parts(theirs, chapter)
+        notes += unread
         _introduce_strangers(db, parts[EXTRACTION])
-        try:
-            prose = read_prose(root, choose(chapter, files.get(chapter, [])))
-        except Refusal as refusal:
-            prose, notes = None, [*notes, f"没有和正文核对：{refusal}"]
-        commit = assemble(db, chapter, prose, parts)
+        commit = assemble(root, db, chapter, prose, parts)
         commit = set_aside(commit) if status == commits.ACCEPTED else commit
         commits.append(root, commit | {"status": status, "origin": origin, "warnings": notes + commit["warnings"]})
         project(root, db)

@@ -12,7 +12,7 @@ from chaiwen.ledger.home import PROJECTIONS, Refusal, require
 INDEX = PROJECTIONS / "index.db"
 STATE = PROJECTIONS / "state.json"
 SUMMARIES = PROJECTIONS / "summaries"
-VERSION = 3
+VERSION = 4
 """Raise this when the projections change: those of any other version are rebuilt."""
 _WAIT = 120
 

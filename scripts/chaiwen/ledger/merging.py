@@ -30,7 +30,10 @@ def projected(db: Connection) -> dict[str, str]:
 
 
 def applied(tables: dict[str, list[Row]], into: dict[str, str]) -> dict[str, list[Row]]:
-    """A chapter's rows under the ids that are kept. Those keep their own name and type, and gain the other's names."""
+    """A chapter's rows under the ids that are kept. Those keep their own name and type, and gain the other's names.
+
+    The other's traits stay under its own id, so that a revision still introduces it in case the merge is undone.
+    """
 
     def one(entity: str) -> str:
         return into.get(entity, entity)
@@ -38,17 +41,14 @@ def applied(tables: dict[str, list[Row]], into: dict[str, str]) -> dict[str, lis
     def value(field: str, said: str) -> str:
         return dumps(one(owner)) if field == OWNER and isinstance(owner := json.loads(said), str) else said
 
+    heroes = [(at, one(e), trait, said) for at, e, trait, said in tables["traits"] if trait == "protagonist" and said]
     appearances: dict[str, Row] = {}
     for chapter, entity, *found in tables["appearances"]:
         before = appearances.get(one(entity), found)[-len(found) :]
         both = (first if second is None else first or second for first, second in zip(before, found, strict=True))
         appearances[one(entity)] = (chapter, one(entity), *both)
     return tables | {
-        "traits": [
-            (chapter, one(entity), trait, said)
-            for chapter, entity, trait, said in tables["traits"]
-            if entity not in into or (trait == "protagonist" and said)
-        ],
+        "traits": [*tables["traits"], *heroes],
         "aliases": [(chapter, alias, one(entity)) for chapter, alias, entity in tables["aliases"]],
         "appearances": list(appearances.values()),
         "changes": [

@@ -7,15 +7,15 @@ from pathlib import Path
 from sqlite3 import Connection, Row
 
 from chaiwen.evidence.wording import folded, pairs
-from chaiwen.ledger import outline, threads
-from chaiwen.ledger.home import dumps
+from chaiwen.ledger import decisions, outline, threads
+from chaiwen.ledger.home import worded
 from chaiwen.ledger.prose import Prose
 from chaiwen.ledger.queries import aliases_of, memories
 from chaiwen.ledger.rows import OWNER, SPAN
 from chaiwen.ledger.schema import CHARACTER
 from chaiwen.ledger.state import held_by, leaves, name_of, nested, shown, standing, trait
 
-ROOM = {"entities": 6_000, "threads": 2_400, "rules": 900, "relations": 700, "previous": 1_400}
+ROOM = {"entities": 6_000, "threads": 2_400, "rules": 900, "relations": 700, "previous": 1_400, "settled": 400}
 """Characters for each part."""
 _ENTITY, _VALUE, _ALIASES, _REGULARS = 700, 80, 8, 12
 _TITLED = re.compile(
@@ -58,7 +58,7 @@ def _relevant(db: Connection, chapter: int, text: str) -> list[str]:
     groups = (
         heroes,
         sorted(named, key=lambda entity: -sum(text.count(alias) * len(alias) for alias in named[entity])),
-        ids("SELECT entity FROM traits WHERE chapter = ?", chapter),
+        ids("SELECT entity FROM traits WHERE chapter = ? AND entity NOT IN (SELECT entity FROM merged)", chapter),
         ids(f"{latest} AND type = ? AND instr(?, substr(name, 1, 1)) {few}", chapter, CHARACTER, surnames),
         [thing for hero in heroes for thing in held_by(db, hero, chapter)],
         ids("SELECT entity FROM appearances WHERE chapter = ? AND seen", chapter - 1),
@@ -73,7 +73,7 @@ def _entity(db: Connection, entity: str, chapter: int, text: str) -> str:
     name, changes = name_of(db, entity, chapter), standing(db, entity, chapter * SPAN)
     aliases = sorted(set(aliases_of(db, entity)) - {name}, key=lambda alias: (alias not in text, alias))[:_ALIASES]
     age = {change["field"]: change["place"] for change in changes}
-    fields = {key: value if isinstance(value, str) else dumps(value) for key, value in leaves(nested(changes))}
+    fields = {key: worded(value) for key, value in leaves(nested(changes))}
     order = sorted(fields, key=lambda key: (not _touched(key, fields[key], text), -age.get(key, 0)))
     hero = bool(trait(db, entity, "protagonist", chapter))
     if OWNER in fields and trait(db, fields[OWNER], "name"):
@@ -111,6 +111,19 @@ def _previous(db: Connection, chapter: int) -> Iterator[str]:
         yield f"{row['subject']}|{other}{row['content'][:_VALUE]}"
 
 
+def _settled(root: Path, db: Connection, chapter: int, prose: Prose) -> Iterator[str]:
+    """With a name settled, the facts about it can be recorded at last."""
+    for one in decisions.inherited(root, chapter, prose):
+        if one.get("undone"):
+            continue
+        if one["kind"] == decisions.WAIVER:
+            yield f"大纲里的「{one['about']}」是有意不写的；如果仍然漏写，照抄这个写法"
+        elif one["kind"] == decisions.NAME and one["about"] in prose.text:
+            known = one["entity"] and trait(db, one["entity"], "name")
+            other = {decisions.NEW: "是新角色", decisions.SKIP: "不必记"}.get(one["answer"], f"就是{one['answer']}")
+            yield f"「{one['about']}」{'就是 ' + one['entity'] if known else other}，不再待定"
+
+
 def entities_for(db: Connection, chapter: int, text: str) -> dict[str, str]:
     """The line of each entity that the packet shows."""
     relevant = _relevant(db, chapter, text)
@@ -136,7 +149,9 @@ def _ledger(db: Connection, chapter: int, text: str) -> dict[str, list[str]]:
 
 
 def packet(root: Path, db: Connection, chapter: int, prose: Prose) -> str:
-    ledger = [f"### {title}\n" + "\n".join(lines) for title, lines in _ledger(db, chapter, prose.text).items() if lines]
+    sections = _ledger(db, chapter, prose.text)
+    sections["作者已经定下的"] = within(ROOM["settled"], _settled(root, db, chapter, prose))
+    ledger = [f"### {title}\n" + "\n".join(lines) for title, lines in sections.items() if lines]
     plan = outline.planned(root, chapter)
     numbered = (f"{number} {line.strip()}" for number, line in enumerate(prose.lines, 1) if line.strip())
     parts = [

@@ -73,10 +73,10 @@ def project(root: Path, db: Connection, again: Iterable[int] = ()) -> None:
             db.executemany("INSERT INTO merged VALUES (?, ?)", into.items())
         held = set(_column(db, "SELECT name FROM chapters"))
         stale = again | {int(name[:6]) for name in held.difference(names)}
-        stale |= commits.latest(set(names) - held, commits.ACCEPTED).keys()
+        stale |= commits.chapters_of(set(names) - held)
         touched = _Touched()
         for chapter in sorted(stale):
-            name = commits.latest(commits.revisions(names, chapter), commits.ACCEPTED).get(chapter)
+            name = commits.standing(commits.revisions(names, chapter))
             if name not in held or chapter in again:
                 tables = merging.applied(rows_of(name, commits.read(root, name)), into) if name else {}
                 _replace(db, chapter, tables, touched)

@@ -43,13 +43,15 @@ class Prose:
 
 
 def manuscript(root: Path) -> Iterator[tuple[int | None, str]]:
-    """Each text file's chapter, if its name gives one, and its path from the project's root."""
+    """Each document's chapter, if it is a text file whose name gives one, and its path from the project's root."""
     for parent, folders, names in os.walk(root / FOLDER):
         folders[:] = [name for name in folders if not name.startswith(".")]
         folder = Path(parent).relative_to(root).as_posix()
         for name in names:
             if is_text(name):
                 yield value_of(title[1]) if (title := CHAPTER.match(name)) else None, f"{folder}/{name}"
+            elif name.lower().endswith((".docx", ".doc", ".wps")) and not name.startswith("~$"):
+                yield None, f"{folder}/{name}"
 
 
 def is_text(name: str) -> bool:

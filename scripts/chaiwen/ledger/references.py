@@ -45,6 +45,9 @@ class Cast:
         named = {entity for (entity,) in self._db.execute("SELECT entity FROM aliases WHERE alias = ?", (word,))}
         return named | {self.kept(entity) for entity, name in self.introduced.items() if name == word}
 
+    def knows(self, word: str) -> bool:
+        return bool(self.name(word) or self.called(word))
+
     def meant_by(self, word: str) -> str | None:
         """The entity with this id, or the only one with this name."""
         if self.name(word):
@@ -93,10 +96,11 @@ def link(db: Connection, chapter: int, extraction: Json, cast: Cast) -> list[str
     if faults := [*_other_chapters(chapter, extraction), *_unknown(extraction, cast)]:
         refuse(f"{EXTRACTION}.json", faults)
     extraction["entity_deltas"][:0] = extraction.pop("entities_new", ())
-    _link_owners(extraction, cast)
+    for item, key in owners(extraction):
+        item[key] = cast.meant_by(item[key]) or item[key]
     for event in extraction["accepted_events"]:
         if event["event_type"] in THREAD_EVENTS:
-            event["subject_is_entity"] = bool(cast.name(event["subject"]) or cast.called(event["subject"]))
+            event["subject_is_entity"] = cast.knows(event["subject"])
         elif event["event_type"] == "power_breakthrough" and "field" not in event["payload"]:
             event["payload"] |= _rank_field(db, chapter, extraction, cast.kept(event["subject"]))
     warnings = []
@@ -136,23 +140,26 @@ def _unknown(extraction: Json, cast: Cast) -> Iterator[str]:
             yield f"{path}：没有 {item[key]} 这个实体，{advice}"
 
 
-def _link_owners(extraction: Json, cast: Cast) -> None:
+def owners(extraction: Json) -> Iterator[tuple[Json, str]]:
+    """Every place that may name an owner: its object and its key."""
     payloads = [event["payload"] for event in extraction["accepted_events"]]
     for item in (*extraction["state_deltas"], *payloads, *(delta["payload"] for delta in extraction["entity_deltas"])):
-        for key in ("old", "new") if item.get("field") == OWNER else ("from_owner", OWNER):
-            if isinstance(item.get(key), str):
-                item[key] = cast.meant_by(item[key]) or item[key]
+        keys = ("old", "new") if item.get("field") == OWNER else ("from_owner", OWNER)
+        yield from ((item, key) for key in keys if isinstance(item.get(key), str))
 
 
 def _carried(db: Connection, chapter: int, extraction: Json) -> Iterator[Json]:
-    """A revision may take as known an entity that only the revision before it introduced."""
+    """A revision may take as known an entity that only its last revision or a later chapter introduces.
+
+    When chapters are renumbered, that later one is about to be replaced.
+    """
     used = {item[key] for _, item, key in references(extraction)}
     used.update(delta["entity_id"] for delta in extraction["entity_deltas"])
     used.update(entity for scene in extraction["scenes"] for entity in scene["characters"])
     for entity in sorted(used):
         first = db.execute("SELECT min(chapter) FROM traits WHERE entity = ? AND trait = 'name'", (entity,)).fetchone()
-        if first[0] == chapter:
-            yield introduction(db, entity, chapter)
+        if first[0] is not None and first[0] >= chapter:
+            yield introduction(db, entity, first[0])
 
 
 def introduction(db: Connection, entity: str, chapter: int) -> Json:

@@ -15,6 +15,10 @@ from chaiwen.source.text import fingerprint
 _LATER_ACTS = 5
 
 
+def committed(db: Connection) -> list[int]:
+    return [chapter for (chapter,) in db.execute("SELECT chapter FROM chapters ORDER BY chapter")]
+
+
 def dependants(db: Connection, chapter: int, new: dict[str, list[Row]]) -> list[int]:
     """The later chapters that rest directly on what this one says now, or is about to say."""
 
@@ -64,17 +68,21 @@ def contradicted(chapter: int, before: list[Finding], after: list[Finding]) -> I
 
 
 def edited(root: Path, db: Connection, first: int, last: int) -> Iterator[Finding]:
-    """A file that was only renamed or moved is followed."""
+    """A file that was only renamed or moved is followed. An imported chapter may have had no file until now."""
     files = None
-    query = "SELECT chapter, file, stamp, hash FROM chapters WHERE chapter BETWEEN ? AND ? AND hash IS NOT NULL"
+    query = "SELECT chapter, file, stamp, hash FROM chapters WHERE chapter BETWEEN ? AND ?"
     for chapter, file, stamp, digest in db.execute(query, (first, last)).fetchall():
         try:
-            if not (root / file).is_file():
-                files = files or chapter_files(root)
+            if not (file and (root / file).is_file()):
+                files = chapter_files(root) if files is None else files
+                if digest is None and chapter not in files:
+                    continue
                 file = choose(chapter, files.get(chapter, []))
             if fingerprint((root / file).read_bytes()) == stamp or read_prose(root, file).hash == digest:
                 continue
             message = f"第{chapter}章的正文在提交之后改过，账本记的还是旧稿。请重新提交这一章。"
+            message = message if digest else f"第{chapter}章导入时没有读到正文。再运行一次 init 就能补上，不调用模型。"
         except Refusal as refusal:
-            message = f"第{chapter}章已经提交，现在却读不到它的正文：{refusal}"
-        yield Finding("prose_edited", file, Place(chapter), Place(chapter), message)
+            deleted = f"如果这一章已经不要了，请运行 resolve --chapter {chapter} --drop，把它的账也去掉。"
+            message = f"第{chapter}章已经提交，现在却读不到它的正文：{refusal}{deleted * (refusal.code == 'NOT_FOUND')}"
+        yield Finding("prose_edited", file or "", Place(chapter), Place(chapter), message)

@@ -138,10 +138,14 @@ def _due(payload: Json, planted: int, urgency: int) -> int | None:
     return next((planted + chapters for least, chapters in _PATIENCE if urgency >= least), None)
 
 
+def kind_of(event: Json) -> str:
+    return "promise" if event["event_type"].startswith("promise") else "loop"
+
+
 def _marks(extraction: Json, chapter: int) -> Iterator[Row]:
     """Some writers give a character as the subject of all his threads. Such a subject is `shared`."""
     for event, payload in _events(extraction, *OPENING, *CLOSING):
-        subject, kind = event["subject"], "promise" if event["event_type"].startswith("promise") else "loop"
+        subject, kind = event["subject"], kind_of(event)
         urgency = payload.get("urgency", URGENCIES["medium"]) if event["event_type"] in OPENING else 0
         planted = min(payload.get("planted_chapter") or chapter, chapter) if event["event_type"] in OPENING else chapter
         about = payload.get("content") or subject, urgency, planted, _due(payload, planted, urgency)

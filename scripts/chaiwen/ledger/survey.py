@@ -11,6 +11,8 @@ from chaiwen.ledger.committing import objections
 from chaiwen.ledger.continuity import overdue
 from chaiwen.ledger.home import LAST_CHAPTER, Json
 from chaiwen.ledger.prose import chapter_files, manuscript
+from chaiwen.ledger.resolving import last_attempt
+from chaiwen.ledger.revisions import committed
 from chaiwen.ledger.schema import DISAMBIGUATION
 
 _MOST_FILES = 20
@@ -21,12 +23,15 @@ def ranges(chapters: Iterable[int]) -> list[str]:
     return [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs]
 
 
-def committed(db: Connection) -> list[int]:
-    return [chapter for (chapter,) in db.execute("SELECT chapter FROM chapters ORDER BY chapter")]
-
-
 def edited(root: Path, db: Connection, first: int = 0, last: int = LAST_CHAPTER) -> list[int]:
     return [finding.here.chapter for finding in revisions.edited(root, db, first, last)]
+
+
+def missing(root: Path, db: Connection) -> set[int]:
+    """Chapters whose facts are in the ledger though their prose is gone."""
+    return {row[0] for row in db.execute("SELECT chapter FROM chapters WHERE hash IS NOT NULL")} - chapter_files(
+        root
+    ).keys()
 
 
 def questions(db: Connection) -> list[Json]:
@@ -37,18 +42,22 @@ def questions(db: Connection) -> list[Json]:
 
 def preflight(root: Path, db: Connection) -> Json:
     files, done = chapter_files(root), committed(db)
-    last_tries = commits.latest(commits.listing(root)).values()
-    rejected = [commits.read(root, name) for name in last_tries if commits.REJECTED in name]
+    names = commits.listing(root)
+    tried = commits.chapters_of(name for name in names if commits.REJECTED in name) & files.keys()
+    failed = [chapter for chapter in sorted(tried) if commits.REJECTED in commits.revisions(names, chapter)[-1]]
+    rejected = [one for chapter in failed if (one := last_attempt(root, chapter)) and one["status"] == commits.REJECTED]
+    waiting = {one["chapter"] for one in rejected}
     held_up = [item | {"chapter": one["chapter"]} for one in rejected for item in one[DISAMBIGUATION]["pending"]]
     return {
         "project_root": str(root.resolve()),
         "committed": ranges(done),
         "uncommitted": ranges(files.keys() - done),
-        "edited": ranges(edited(root, db)),
+        "edited": ranges(files.keys() & edited(root, db)),
+        "missing": ranges(missing(root, db)),
         "rejected": [
             {"chapter": one["chapter"], "reasons": objections(one) or ["导入之前就没有通过"]} for one in rejected
         ],
-        "pending": questions(db) + held_up,
+        "pending": [item for item in questions(db) if item["chapter"] not in waiting] + held_up,
         "duplicate_files": sorted(file for same in files.values() if same[1:] for file in same),
         "unnumbered_files": sorted(file for chapter, file in manuscript(root) if chapter is None)[:_MOST_FILES],
     }

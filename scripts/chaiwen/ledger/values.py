@@ -9,7 +9,7 @@ from typing import Any
 
 from chaiwen.evidence.amounts import amounts_in
 from chaiwen.evidence.wording import folded
-from chaiwen.ledger.home import dumps
+from chaiwen.ledger.home import worded
 from chaiwen.ledger.state import leaves, nested, overlap
 
 LIFE = re.compile(r"(?:^|\.)(?:status|state|life|life_status|(?:is_)?(?:alive|dead)|状态|生死|存活)(?:\.current)?$")
@@ -22,7 +22,7 @@ _NOTHING = ("", "无", "无主", "未知", "不明", "none", "unknown", "null")
 
 def _plain(value: Any) -> str:
     parts = value if isinstance(value, list) else [value]
-    text = "、".join(part if isinstance(part, str) else dumps(part) for part in parts)
+    text = "、".join(map(worded, parts))
     text = folded(unicodedata.normalize("NFKC", text)).lower()
     for amount in reversed(amounts_in(text)):
         text = f"{text[: amount.start]}{amount.value:.12g}{amount.unit}{text[amount.end :]}"
