@@ -20,6 +20,7 @@ from chaiwen.ledger import survey
 from chaiwen.ledger.catching_up import STAGE, TYPICAL, CatchUp, outstanding
 from chaiwen.ledger.home import Json, Refusal
 from chaiwen.ledger.index import reading
+from chaiwen.ledger.prose import chapter_files
 
 _MOST = 30
 """Of each kind of remark. A conversation pays for every one that it reads."""
@@ -53,7 +54,7 @@ def catch_up(root: Path, first: int, last: int, unattended: bool, again: bool, b
     done = [outcome["chapter"] for outcome in work.done]
     with reading(root) as db:
         pending = [item for item in survey.questions(db) if first <= item["chapter"] <= last]
-        missing = survey.ranges(survey.missing(root, db))
+        missing = survey.ranges(survey.missing(db, chapter_files(root)))
     data = {
         "committed": survey.ranges(done),
         "left": survey.ranges(set(chapters) - set(done)),

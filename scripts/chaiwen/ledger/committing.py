@@ -68,9 +68,13 @@ def _lapsed(root: Path, chapter: int, settled: list[Json]) -> Iterator[str]:
                 yield f"作者对「{one['about']}」的答复对现在的第{chapter}章不再适用，这次没有沿用。"
 
 
+def _questions(commit: Json) -> Json:
+    return {"pending": commit[DISAMBIGUATION]["pending"], "missed_nodes": commit[FULFILLMENT]["missed_nodes"]}
+
+
 def set_aside(commit: Json) -> Json:
     """The commit without its pending names and missed nodes, which it keeps for the author to look at later."""
-    aside = {"pending": commit[DISAMBIGUATION]["pending"], "missed_nodes": commit[FULFILLMENT]["missed_nodes"]}
+    aside = _questions(commit)
     if not any(aside.values()):
         return commit
     rest = {DISAMBIGUATION: {"pending": []}, FULFILLMENT: commit[FULFILLMENT] | {"missed_nodes": []}}
@@ -106,8 +110,7 @@ def store(root: Path, db: Connection, commit: Json) -> Json:
     if reasons := objections(commit):
         kept = db.execute("SELECT 1 FROM chapters WHERE chapter = ?", (chapter,)).fetchone()
         message = f"第{chapter}章没有入账：{'；'.join(reasons)}。" + ("账本里仍是它的上一版。" if kept else "")
-        open_items = {"pending": commit[DISAMBIGUATION]["pending"], "missed_nodes": commit[FULFILLMENT]["missed_nodes"]}
-        raise Refusal("REJECTED", message, **outcome, **open_items)
+        raise Refusal("REJECTED", message, **outcome, **_questions(commit))
     findings = [
         *findings_in(db, chapter),
         *revisions.contradicted(chapter, before, revisions.findings_of(db, later)),

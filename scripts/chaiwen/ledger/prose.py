@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -59,9 +59,13 @@ def is_text(name: str) -> bool:
 
 
 def chapter_files(root: Path) -> dict[int, list[str]]:
+    return by_chapter(manuscript(root))
+
+
+def by_chapter(documents: Iterable[tuple[int | None, str]]) -> dict[int, list[str]]:
     """More than one means that the author must choose."""
     found = defaultdict(list)
-    for chapter, file in manuscript(root):
+    for chapter, file in documents:
         if chapter is not None:
             found[chapter].append(file)
     return dict(found)

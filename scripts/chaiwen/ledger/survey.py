@@ -10,7 +10,7 @@ from chaiwen.ledger import commits, revisions
 from chaiwen.ledger.committing import objections
 from chaiwen.ledger.continuity import overdue
 from chaiwen.ledger.home import LAST_CHAPTER, Json
-from chaiwen.ledger.prose import chapter_files, manuscript
+from chaiwen.ledger.prose import by_chapter, manuscript
 from chaiwen.ledger.resolving import last_attempt
 from chaiwen.ledger.revisions import committed
 from chaiwen.ledger.schema import DISAMBIGUATION
@@ -27,11 +27,9 @@ def edited(root: Path, db: Connection, first: int = 0, last: int = LAST_CHAPTER)
     return [finding.here.chapter for finding in revisions.edited(root, db, first, last)]
 
 
-def missing(root: Path, db: Connection) -> set[int]:
+def missing(db: Connection, written: Iterable[int]) -> set[int]:
     """Chapters whose facts are in the ledger though their prose is gone."""
-    return {row[0] for row in db.execute("SELECT chapter FROM chapters WHERE hash IS NOT NULL")} - chapter_files(
-        root
-    ).keys()
+    return {chapter for (chapter,) in db.execute("SELECT chapter FROM chapters WHERE hash IS NOT NULL")} - {*written}
 
 
 def questions(db: Connection) -> list[Json]:
@@ -41,7 +39,8 @@ def questions(db: Connection) -> list[Json]:
 
 
 def preflight(root: Path, db: Connection) -> Json:
-    files, done = chapter_files(root), committed(db)
+    documents, done = list(manuscript(root)), committed(db)
+    files = by_chapter(documents)
     names = commits.listing(root)
     tried = commits.chapters_of(name for name in names if commits.REJECTED in name) & files.keys()
     failed = [chapter for chapter in sorted(tried) if commits.REJECTED in commits.revisions(names, chapter)[-1]]
@@ -53,13 +52,13 @@ def preflight(root: Path, db: Connection) -> Json:
         "committed": ranges(done),
         "uncommitted": ranges(files.keys() - done),
         "edited": ranges(files.keys() & edited(root, db)),
-        "missing": ranges(missing(root, db)),
+        "missing": ranges(missing(db, files)),
         "rejected": [
             {"chapter": one["chapter"], "reasons": objections(one) or ["导入之前就没有通过"]} for one in rejected
         ],
         "pending": [item for item in questions(db) if item["chapter"] not in waiting] + held_up,
         "duplicate_files": sorted(file for same in files.values() if same[1:] for file in same),
-        "unnumbered_files": sorted(file for chapter, file in manuscript(root) if chapter is None)[:_MOST_FILES],
+        "unnumbered_files": sorted(file for chapter, file in documents if chapter is None)[:_MOST_FILES],
     }
 
 
