@@ -142,8 +142,11 @@ def test_search_and_the_source_by_keyboard_alone(made):
 
 def test_zooming_by_number_and_by_slider(made):
     with made.open("example", "#/pace") as page:
+        page.locator("canvas").first.hover(position={"x": 1150, "y": 200})
+        expect(page.locator(".tip")).to_contain_text("第12章")
         page.get_by_label("起始章").fill("4")
         page.keyboard.press("Enter")
+        expect(page.locator(".tip")).to_be_hidden()
         assert drawn(page)["xAxis"][1]["data"] == list(range(4, 13))
         box = page.locator(".range canvas").bounding_box()
         page.mouse.move(box["x"] + box["width"] - 11, box["y"] + 20)

@@ -47,8 +47,10 @@ function chart(label, height, option, events = {}) {
     if (!instance) {
       instance = echarts.init(element, chartTheme());
       for (const [name, handler] of Object.entries(events)) instance.on(name, (event) => handler(event, instance));
-    } else if (instance.getWidth() !== element.clientWidth || instance.getHeight() !== element.clientHeight) {
-      instance.resize();
+    } else {
+      instance.dispatchAction({ type: "hideTip" }); // Or it is shown again for a place that the new option lacks.
+      if (instance.getWidth() !== element.clientWidth || instance.getHeight() !== element.clientHeight)
+        instance.resize();
     }
     instance.setOption({ ...AT_ONCE, ...option(element.clientWidth) }, { replaceMerge: ["series"] });
   };
