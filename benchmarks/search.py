@@ -24,7 +24,17 @@ from asking import missed  # noqa: E402
 
 from making import EXAMPLE, LAUNCHER, PEOPLE, shelve  # noqa: E402
 
-QUERIES = (["秤砣"], ["邝青石为什么把师父的篾索放到井底？"], ["银子/铜钱", "--in-order", "--person", "蔺小满"])
+QUERIES = (
+    ["秤砣"],
+    ["邝青石为什么把师父的篾索放到井底？"],
+    ["银子/铜钱", "--in-order", "--person", "蔺小满"],
+    ["--person", "主角", "--tone", "压抑"],
+    ["的"],
+    [
+        "屈有粮在万镒号门口当着众人的面拆穿贺菩萨用空心秤砣坑骗乡下人银子以后，师父为什么反而不高兴，还罚他三天不许吃饭，"
+        "这件事和后来井里捞出来的铜筒以及考铁牌的十两银子到底有什么关系？"
+    ],
+)
 
 
 def write_serial(path: Path, chapters: int, seed: int = 0) -> Path:
@@ -82,9 +92,9 @@ def main(folder: Path, chapters: int) -> None:
     for state in ("scanned", "analysed"):
         if state == "analysed":
             furnish(book.root, folder / "example", chapters)
-            time.sleep(3)  # The cache does not trust files written a moment ago.
+        time.sleep(3)  # The cache does not trust files written a moment ago.
         for query in QUERIES:
-            report_times(f"{chapters} chapters, {state}, {' '.join(query)}", "search", book.root, *query)
+            report_times(f"{chapters} chapters, {state}, {' '.join(query)[:24]}", "search", book.root, *query)
 
 
 if __name__ == "__main__":
