@@ -26,8 +26,8 @@ from scan import peak_megabytes
 ROOT = Path(__file__).resolve().parent.parent
 MORE = 20
 LIBRARY = "拆文 库"
-MAY_SAY_NO = ("merge", "verify")
-"""One refuses a long book, and the other finds fault with made-up answers."""
+MAY_SAY_NO = ("merge", "verify", "setup", "doctor")
+"""They refuse a long book, find fault with made-up answers, and miss `claude`."""
 
 
 def run_jobs(folder: Path, chapters: int) -> dict:
@@ -65,9 +65,9 @@ def run_once(folder: Path, chapters: int, earlier: Path | None = None) -> dict:
     return json.loads(figures.read_bytes())
 
 
-def measure(folder: Path, *arguments: object) -> tuple[float, float, float]:
+def measure(folder: Path, *arguments: object, **variables: str) -> tuple[float, float, float]:
     """With no login and no `claude` within reach, so that nothing can be bought. Bytecode is cached, as for a user."""
-    env = {"CHAIWEN_PYTHON": sys.executable, "HOME": str(folder), "PATH": str(folder), "PYTHONUTF8": "1"}
+    env = {"CHAIWEN_PYTHON": sys.executable, "HOME": str(folder), "PATH": str(folder), "PYTHONUTF8": "1"} | variables
     command, start = [sys.executable, ROOT / "scripts" / "run.py", *map(str, arguments)], time.perf_counter()
     with tempfile.TemporaryFile() as said:
         process = subprocess.Popen(command, env=env, cwd=folder, stdout=subprocess.DEVNULL, stderr=said)
@@ -107,6 +107,10 @@ def main(top: Path, chapters: int, only: list[str] | None) -> None:
         ("search", root, "邝青石为什么把米盐放到井底？"),
         ("compare", ROOT / "examples" / "novel.txt", root),
         ("verify", root),
+        ("migrate", root),
+        ("stop", root),
+        ("setup",),
+        ("doctor",),
     ]
     for command in commands:
         if not only or command[0] in only:
