@@ -1,5 +1,6 @@
 """One book's way through the batch service: collect what has ended, walk the graph, and order all that now waits."""
 
+import gc
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -59,6 +60,7 @@ class Rounds:
         """None while a batch is still running."""
         if [order for order in self._journal.orders() if not self._is_over(order, cancel)]:
             return None
+        gc.collect()  # Steps that waited leave cycles, each holding the whole book as the last walk saw it.
         orders = self._journal.orders()
         outcomes = {key: Outcome("answered", text, Usage()) for key, text in self._journal.spare().items()}
         for order in orders:
