@@ -200,7 +200,7 @@ def test_the_rule_is_spelled_as_the_analysis_skill_spells_its_grant(platform):
     )
     rules = [rule for rule in rules_for("C:/插 件/scripts/run.py", platform) if rule.startswith("Bash")]
     assert rules
-    assert [rule for rule in rules if rule not in skill] == []
+    assert [rule for rule in rules if rule.replace(" *)", " scan *)") not in skill] == []
 
 
 def test_doctor_passes_a_fresh_folder_without_writing_or_calling_a_model(desk, standin):

@@ -54,6 +54,17 @@ def test_the_slash_command_sets_up_once_and_its_agents_load(desk, converse, stan
         assert f"只在副本里：{copy.stem}" in standin.calls[-1].system
 
 
+@pytest.mark.parametrize("skill", ["long-analyze", "ask", "compare", "commit"])
+def test_no_other_skill_can_add_the_rule_unasked(skill, desk, converse):
+    def adding(option):
+        return lambda prompt: re.search(r'^python3 ".*run\.py"', prompt, re.MULTILINE)[0] + f"{option} setup --allow"
+
+    assert converse(f"/story-{skill}", adding(""))[1]
+    told, denied = converse(f"/story-{skill}", adding(" --project-root ."))
+    assert "不能和 --project-root 一起用" in told if skill == "commit" else denied
+    assert not desk.settings.exists()
+
+
 def test_the_rule_needs_consent_and_then_allows_the_launcher_alone(desk, converse, standin):
     def denied(command):
         return converse("继续", lambda _: command)[1]

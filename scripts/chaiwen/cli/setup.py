@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from chaiwen.errors import InputError
 from chaiwen.project.doctor import examine
@@ -16,6 +17,9 @@ from chaiwen.project.install import install, uninstall
 @click.option("--undo", is_flag=True, help="撤销：移除部署的子代理和权限规则。改过的文件和拆文库都保留。")
 def setup(allow: bool, undo: bool) -> None:
     """把当前文件夹准备好：部署或更新子代理，检查环境。"""
+    if click.get_current_context().find_root().get_parameter_source("project_root") is ParameterSource.COMMANDLINE:
+        # /story-commit may run any command after this option without asking.
+        raise InputError("setup 只准备当前文件夹，不能和 --project-root 一起用。")
     if allow and undo:
         raise InputError("--allow 和 --undo 只能选一个。")
     changes = uninstall(Path.cwd()) if undo else install(Path.cwd(), allow)
