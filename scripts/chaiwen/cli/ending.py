@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 def wrap_up(tally: "Tally", full: bool) -> list[str]:
     """Writes the page, fills in the topic list, and returns what the author should hear of both."""
     from chaiwen.report.writing import write_report
+    from chaiwen.search.book import read_text
     from chaiwen.search.notes import read_notes
 
     notes = []
@@ -21,6 +22,7 @@ def wrap_up(tally: "Tally", full: bool) -> list[str]:
         notes.append(f"网页版（双击打开，每条结论都能点回原文）：{write_report(tally.analysis)}")
         with suppress(InputError):  # It spares the first search a wait, and that search will say what is wrong.
             read_notes(tally.analysis.book)
+            read_text(tally.analysis.book)
     if full and "5" in tally.finished:
         notes += backfill_by_genre(tally.analysis.book.root)
     return notes
