@@ -8,7 +8,7 @@ from chaiwen.cli.common import PATH
 from chaiwen.cli.envelope import chapter_option, in_project
 from chaiwen.ledger import artifacts
 from chaiwen.ledger.committing import REVIEW, objections, prepare, store
-from chaiwen.ledger.decoding import from_program
+from chaiwen.ledger.decoding import surely_decoded
 from chaiwen.ledger.home import ARTIFACTS, Refusal
 from chaiwen.ledger.index import reading, updating
 from chaiwen.ledger.prose import find_prose
@@ -54,7 +54,7 @@ def write_artifacts(root: Path, chapter: int, chapter_file: Path | None) -> obje
             raise Refusal("NOT_FOUND", f"找不到底稿「{draft}」。请先写好它。")
         for name in SCHEMAS:  # Those of an earlier draft must not be committed in place of this one's.
             artifacts.default_path(root, name).unlink(missing_ok=True)
-        parts = expand(db, chapter, prose, from_program(draft.read_bytes(), draft.name))
+        parts = expand(db, chapter, prose, surely_decoded(draft.read_bytes(), draft.name))
         commit = prepare(root, db, chapter, prose, parts)
         artifacts.write(root, parts)
         draft.unlink()

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from chaiwen.evidence.wording import pairs
-from chaiwen.ledger.decoding import from_program
+from chaiwen.ledger.decoding import surely_decoded
 from chaiwen.ledger.home import ARTIFACTS, Json, Refusal, dumps
 from chaiwen.ledger.schema import CLOSING, EXTRACTION, OPENING, REVIEW, SCHEMAS
 from chaiwen.ledger.shape import faults_in
@@ -45,7 +45,7 @@ def load(path: Path) -> Any:
         refuse(path.name, [f"文件超过了 {_LARGEST >> 20} MB 的上限"])
     try:
         value = json.loads(
-            from_program(path.read_bytes(), path.name), parse_constant=_no_constant, object_pairs_hook=_unique
+            surely_decoded(path.read_bytes(), path.name), parse_constant=_no_constant, object_pairs_hook=_unique
         )
         dumps(value).encode("utf-8")  # JSON can hold half an emoji.
     except json.JSONDecodeError as error:

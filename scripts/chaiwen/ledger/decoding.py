@@ -1,6 +1,5 @@
 """Bytes to text. What is read here is stored for good, so a reading that may be wrong is refused."""
 
-import json
 import re
 from typing import NoReturn
 
@@ -20,29 +19,17 @@ def _refuse(name: str, cause: str) -> NoReturn:
     raise Refusal("BAD_ENCODING", f"「{name}」{cause}。请把它另存为「带 BOM 的 UTF-8」再试。")
 
 
-def _decoded(data: bytes, name: str, encoding: str, otherwise: str) -> str:
+def surely_decoded(data: bytes, name: str) -> str:
     """A word of GBK can be valid UTF-8 too: 小谢 then reads as two Cyrillic letters."""
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        _refuse(name, otherwise)
-    if encoding == "utf-8" and not _WORD.search(text) and (odd := _FOREIGN.search(text)):
-        _refuse(name, f"里的中文太少，分不清编码是 UTF-8 还是 GBK（按 UTF-8 读出了「{odd[0]}」）")
-    return text
-
-
-def from_program(data: bytes, name: str) -> str:
-    """Artifacts and drafts are Unicode: UTF-8, or UTF-16 from PowerShell."""
-    return _decoded(data, name, json.detect_encoding(data), "的编码不是 UTF-8，多半是存成了 GBK（ANSI）")
-
-
-def from_author(data: bytes, name: str) -> str:
-    """Prose and outlines may also be in an editor's GBK or Big5."""
     import chardet
 
     found = chardet.detect(data, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False)
-    encoding = str(found["encoding"])
-    text = _decoded(data, name, encoding, "的文字编码认不出来，或者有损坏的字")
+    try:
+        text = data.decode(encoding := str(found["encoding"]))
+    except UnicodeDecodeError:
+        _refuse(name, "的文字编码认不出来，或者有损坏的字")
+    if encoding == "utf-8" and not _WORD.search(text) and (odd := _FOREIGN.search(text)):
+        _refuse(name, f"里的中文太少，分不清编码是 UTF-8 还是 GBK（按 UTF-8 读出了「{odd[0]}」）")
     sure = found["confidence"] >= _SURE and sum(c > "\x7f" for c in text) >= _FEWEST
     if not (encoding.startswith("utf") or sure or _NUMBERED.search(text)):
         _refuse(name, "里成句的中文太少，分不清编码是 GBK 还是 Big5")

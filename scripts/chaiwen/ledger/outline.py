@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from chaiwen.ledger.decoding import from_author
+from chaiwen.ledger.decoding import surely_decoded
 from chaiwen.ledger.prose import CHAPTER, is_text
 from chaiwen.source.numerals import NUMERAL, value_of
 
@@ -23,9 +23,9 @@ def planned(root: Path, chapter: int) -> str:
         if not is_text(path.name) or not path.is_file():
             continue
         if not title or _ENTRY.match(path.name) is None:
-            entries += _entries(from_author(path.read_bytes(), path.name), chapter)
+            entries += _entries(surely_decoded(path.read_bytes(), path.name), chapter)
         elif value_of(title[1]) == chapter:
-            return from_author(path.read_bytes(), path.name).strip()[:_LONGEST]
+            return surely_decoded(path.read_bytes(), path.name).strip()[:_LONGEST]
     return max(entries, key=len)[:_LONGEST]
 
 

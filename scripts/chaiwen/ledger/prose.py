@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from chaiwen.ledger.decoding import from_author
+from chaiwen.ledger.decoding import surely_decoded
 from chaiwen.ledger.home import Json, Refusal
 from chaiwen.source.numerals import NUMERAL, value_of
 from chaiwen.source.text import fingerprint, squeeze
@@ -75,7 +75,7 @@ def read_prose(root: Path, file: str) -> Prose:
     path = root / file
     if not path.is_file():
         raise Refusal("NOT_FOUND", f"找不到正文「{path}」。请检查路径。")
-    text = from_author(data := path.read_bytes(), file) if path.stat().st_size <= 10 * LONGEST else None
+    text = surely_decoded(data := path.read_bytes(), file) if path.stat().st_size <= 10 * LONGEST else None
     if text is None or len(text) + _NUMBERING * sum(bool(line.strip()) for line in text.split("\n")) > LONGEST:
         raise Refusal("TOO_LONG", f"「{file}」超过了一章 {LONGEST} 字（连行号）的上限。请把它分成几章，每章一个文件。")
     if not text.strip():
