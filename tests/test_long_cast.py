@@ -40,6 +40,17 @@ def ranks_and_places(request):
     return json.dumps(setting, ensure_ascii=False, separators=(",", ":"))
 
 
+def test_a_golden_finger_that_has_not_been_used_needs_no_ability(tmp_path):
+    def unused(request):
+        if request.kind == "setting":
+            setting = json.loads(answer(request.packet))
+            return json.dumps(setting | {"edge": setting["edge"] | {"abilities": []}})
+        return None
+
+    analyse(book := peopled_book(tmp_path, 3, points), unused)
+    assert "- 当前能力：原文未明确" in readable_files(book.root)["设定/世界观/金手指.md"]
+
+
 @pytest.mark.parametrize("failing", ["", "setting-2-1"])
 def test_every_step_place_and_faction_survives_the_reduction(failing, tmp_path):
     def override(request):

@@ -164,6 +164,15 @@ def test_a_thread_is_followed_through_later_windows_and_counted_once():
     ]
 
 
+def test_a_thread_that_is_repaid_no_later_than_planted_is_dropped_without_a_retry():
+    noted = [
+        {"content": at, "planted": "2.2", "planting": "藏", "repaid": at, "effect": "揭"}
+        for at in ("2.1", "2.2", "2.3")
+    ]
+    search = lookout(window(STORY, {"points": ["1-4"]}, threads=noted), [])
+    assert [thread.content for thread in follow(STORY, [(search, None)])] == ["2.3"]
+
+
 def test_gaps_and_dry_stretches_are_counted():
     story = story_of(*[["卞阿橹"]] * 12)
     pacing = Pacing(plot_with({"points": ["1-12"]}, story=story, loops=("2.1", "3.1", "4.1", "9.1")))

@@ -98,9 +98,6 @@ def beats_job(index: int, story: Story, plot: WindowPlot) -> Job[Beats]:
             yield f"units 应有 {len(plot.units)} 项，与剧情单元一一对应"
         pairs = zip(beats.units, plot.units, strict=False)
         yield from range_faults(story, (s for u, draft in pairs for s in (*(u.points or draft.points), *u.doubtful)))
-        for thread in beats.threads:
-            if thread.repaid and story.rank(thread.repaid) <= story.rank(thread.planted):
-                yield f"伏笔「{thread.content[:15]}」的回收 {thread.repaid} 不在埋设 {thread.planted} 之后"
 
     def review(beats: Beats) -> Iterator[str]:
         owners = Counter(address for members in Window(index, story, plot, beats).members for address in members)

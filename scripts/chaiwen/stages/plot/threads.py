@@ -32,7 +32,10 @@ class Echoes(Form):
 
 
 def planted_in(window: Window) -> dict[Key, Thread]:
-    return {(window.index, n): thread for n, thread in enumerate(window.beats.threads if window.beats else (), 1)}
+    """What is repaid no later than it is planted is no foreshadowing, and is not worth a whole window's retry."""
+    rank, noted = window.story.rank, window.beats.threads if window.beats else ()
+    threads = (thread for thread in noted if not thread.repaid or rank(thread.repaid) > rank(thread.planted))
+    return {(window.index, n): thread for n, thread in enumerate(threads, 1)}
 
 
 def _gist(thread: Thread) -> str:

@@ -1,9 +1,6 @@
 """The world, its powers and its factions."""
 
 from collections.abc import Container
-from typing import Annotated
-
-from pydantic import Field
 
 from chaiwen.stages.forms import Cited, Form, Name, PointId, Text
 from chaiwen.stages.opening import Impersonal
@@ -41,7 +38,8 @@ class Edge(Form):
     description: Cited
     mechanism: Cited
     limits: Text
-    abilities: Annotated[list[Cited], Field(min_length=1)]
+    abilities: list[Cited]
+    """Empty if it has been given but not yet used."""
 
 
 class Faction(Form):
