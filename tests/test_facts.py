@@ -75,10 +75,23 @@ def test_true_facts_are_found(sentence, kind, script):
         "每章 3000 字，张力十足[1]",
         "邝青石只是炼气，还欠着米行的银子[1¶1]",
         "蔺小满有六十两嫁妆，却不肯卖船[1¶3]",
+        "救下金、刘两家的女儿[1¶1]",
+        "他把蔺小的书还了[1¶1]",
     ],
 )
 def test_the_analysts_own_words_and_sums_are_not_accused(sentence):
     assert alarms(findings(sentence)) == []
+
+
+def test_a_word_near_the_name_of_someone_who_is_not_there_is_only_a_doubt():
+    assert [[found.verdict for found in alarms(findings(f"訾半天没说话[{at}¶1]"))] for at in (1, 2)] == [
+        ["not_found"],
+        ["doubtful"],
+    ]
+
+
+def test_the_start_of_a_name_is_no_part_of_a_rank():
+    assert [rank.text for rank in Roster([("王二麻", [])]).ranks_in("合斗王二麻，斗王王二麻")] == ["斗王"]
 
 
 @pytest.mark.parametrize("script", [str, TRADITIONAL])

@@ -70,7 +70,9 @@ class Roster:
         return [Word(start, end, text[start:end]) for _, start, end in self._matcher.find_matches_as_indexes(text)]
 
     def _ranks_in(self, text: str) -> Sequence[Word]:
-        return [Word(*found.span(), found[0]) for found in self._ranks.finditer(text)]
+        """Not one that ends in the first character of a name, as 斗王 does in 合斗王矮虎."""
+        ranks = (Word(*found.span(), found[0]) for found in self._ranks.finditer(text))
+        return [rank for rank in ranks if all(name.start != rank.end - 1 for name in self.people_in(text))]
 
     def without_people(self, text: str) -> str:
         for name in self.people_in(text):

@@ -128,7 +128,7 @@ class PageCheck:
 
     def _names(self, listing: Iterable[str], spans: Sequence[Span], claim: str) -> Iterator[Checked]:
         for entry in listing:
-            name = re.sub(r"[（(].*|\[.*?\]", "", entry).strip()
+            name = re.sub(r"[（(].*|\[.*?\]|等 ?\d+ ?人$", "", entry).strip()
             if bare(name) and name not in (NARRATOR, UNCLEAR):
                 yield claim, listed(name, self.witness.scene(tuple(spans)), self.witness)
 

@@ -23,8 +23,9 @@ _WORDS = """
 杜撰 莫名 莫非 莫大 莫测 莫管 萧条 萧瑟 杨柳 丁点 欧洲 欧美 宋朝 宋代 唐朝 唐代 韩国
 """.split()  # noqa: SIM905
 _NAME_LIKE = re.compile(
-    rf"(?=[{_ONLY_SURNAMES}{_ALSO_WORDS}](?![家氏府宅姓的某老大二三国朝代时军兵人儒])[\u4e00-\u9fff]{{2}})(?!{'|'.join(_WORDS)})"
+    rf"(?=[{_ONLY_SURNAMES}{_ALSO_WORDS}](?![家氏府宅姓的某谁两老大二三国朝代时军兵人儒])[\u4e00-\u9fff]{{2}})(?!{'|'.join(_WORDS)})"
 )
+_PARTICLES = "的了又也都就在"
 _BEFORE_A_NAME = re.compile(r"(?<![^\W被与和向给对替让叫请把跟同问说是了见的])")
 
 
@@ -84,6 +85,8 @@ def check(claim: Claim, scene: Scene, witness: Witness) -> Iterator[Finding]:
         words = text[at : at + (3 if meant else 2)]
         if any(name.start <= at < name.end for name in roster.people_in(text)) or words in scene.chapter_text:
             continue
+        if meant and words[-1] in _PARTICLES:
+            continue
         plain = bool(meant) or text[at] in _ONLY_SURNAMES
         ends_a_word = not meant and text[at - 1 : at].isalpha() and text[at - 1 : at + 1] in scene.chapter_text
         precedes_a_word = text[at + 1 : at + 3] in scene.chapter_text
@@ -94,6 +97,8 @@ def check(claim: Claim, scene: Scene, witness: Witness) -> Iterator[Finding]:
             continue
         before, after = clause_around(text, at, at)
         firm = (plain and not precedes_a_word) or (bool(expected) and replaces >= 2)
+        if meant and scene.chapters and not roster.names(meant, scene.chapter_text):
+            firm = False  # Ordinary words often come within a character of some name in a large cast.
         verdict: Verdict = "not_found" if firm else "doubtful"
         reason = "原文里没有这个名字" + (f"，相近的是{meant}" if meant else "")
         sure = firm and claim.cited and not before and text[at] in _ONLY_SURNAMES
