@@ -67,7 +67,7 @@ def test_code_computes_ranges_and_shares():
     plot = plot_with({"points": ["3.2-4.3"], "doubtful": ["1.1", "4.4-4.5"]}, {"points": ["1.1-3.3"], **turns})
     assert [(unit.span, unit.chars, unit.confidence) for unit in plot.units] == [
         ("第1-3章", 2600, 1),
-        ("第3-4章", 1400, 0.7),
+        ("第3-4章", 1800, 0.7),
     ]
     assert plot.units[0].phases == ["第1章", "第1-2章", "第3章", ""]
     assert (plot.coverage, plot.overlap, plot.nested) == (1, 0.15, [])
@@ -164,13 +164,13 @@ def test_a_thread_is_followed_through_later_windows_and_counted_once():
     ]
 
 
-def test_a_thread_that_is_repaid_no_later_than_planted_is_dropped_without_a_retry():
+def test_a_thread_that_is_repaid_within_its_chapter_is_dropped_without_a_retry():
     noted = [
         {"content": at, "planted": "2.2", "planting": "藏", "repaid": at, "effect": "揭"}
-        for at in ("2.1", "2.2", "2.3")
+        for at in ("1.5", "2.2", "2.3", "3.1")
     ]
     search = lookout(window(STORY, {"points": ["1-4"]}, threads=noted), [])
-    assert [thread.content for thread in follow(STORY, [(search, None)])] == ["2.3"]
+    assert [thread.content for thread in follow(STORY, [(search, None)])] == ["3.1"]
 
 
 def test_gaps_and_dry_stretches_are_counted():
@@ -277,6 +277,20 @@ def test_turnover_is_counted_on_each_units_own_points():
         ([("渡口", True)], ["卞阿橹", "卢照水"], ["卢照水"], 5),
         ([("渡口", False), ("县衙", True)], ["卢三娘"], [], 0),
     ]
+
+
+def test_someone_who_is_only_spoken_of_later_has_still_left():
+    story = story_of(["卞阿橹 卢照水"] * 2, ["卞阿橹 卢照水", "卞阿橹"])
+    first, (chapter, summary) = story.entries
+    cast = tuple(replace(m, importance="minor") if m.name == "卢照水" else m for m in summary.cast)
+    story = Story((first, (chapter, replace(summary, cast=cast))))
+    plot = plot_with({"points": ["1"]}, {"points": ["2"]}, story=story)
+    assert phases(plot, merge_cast(story, []))[0].leaving == ["卢照水"]
+
+
+def test_a_chapter_that_is_mostly_a_units_is_in_its_range_even_if_doubtfully():
+    plot = plot_with({"points": ["2-3"], "doubtful": ["1.3-1.5", "4.1"]}, {"points": ["1.1-1.2", "4.2-4.5"]})
+    assert plot.units[0].span == "第1-3章"
 
 
 def test_of_too_many_open_threads_a_window_is_searched_for_the_likest(monkeypatch):

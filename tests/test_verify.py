@@ -123,6 +123,12 @@ def test_a_description_may_stand_for_a_name(foreign):
     assert [fault["fact"] for fault in report(foreign)[1]["faults"]] == ["蓑衣老人"]
 
 
+def test_our_own_counts_are_not_looked_for_in_the_book(foreign):
+    table = "| 角色 | 出场章数 |\n|---|---|\n| 邝青石 | 120 |"
+    (foreign / "概要.md").write_text(f"核心配角：邝青石、蔺小满等 25 人\n\n{table}", encoding="utf-8")
+    assert report(foreign)[1]["faults"] == []
+
+
 def test_the_report_for_a_reader(foreign, client_env):
     (foreign / "概要.md").write_text("\n邝青石走了七十里（第2章）。", encoding="utf-8")
     done = run("verify", foreign, env=client_env, cwd=foreign)

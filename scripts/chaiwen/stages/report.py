@@ -87,10 +87,11 @@ def report_job(found: Findings) -> Job[Report]:
 
 
 def _longest_threads(structure: Structure | None) -> list[Thread]:
+    """A detail stands beside the main line's threads if it was held back three times as long."""
     if structure is None:
         return []
     repaid = (thread for thread in structure.threads if thread.repaid)
-    return sorted(repaid, key=lambda thread: (not thread.major, -structure.plot.distance(thread)))[:_THREADS_SHOWN]
+    return sorted(repaid, key=lambda t: -structure.plot.distance(t) * (3 if t.major else 1))[:_THREADS_SHOWN]
 
 
 def report_pages(found: Findings, report: Report | None, failures: Sequence[Failure]) -> dict[str, Page]:

@@ -1,5 +1,6 @@
 """The summaries of a run of chapters, as the later stages read them."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,6 +85,11 @@ class Story:
         """The chapters from the earliest address to the latest."""
         positions = [self._positions[address.chapter] for address in addresses]
         return [chapter for chapter, _ in self.entries[min(positions) : max(positions) + 1]]
+
+    def mostly_among(self, addresses: Iterable[Address]) -> list[int]:
+        """The chapters that have over half of their points among these."""
+        held = Counter(address.chapter for address in addresses)
+        return [n for n, count in held.items() if 2 * count > len(self.entries[self._positions[n]][1].points)]
 
     def synopsis_lines(self, budget: int) -> list[str]:
         return within(budget, (f"[{c.number}] {c.title}：{s.synopsis}" for c, s in self.entries))

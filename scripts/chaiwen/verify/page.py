@@ -26,7 +26,7 @@ from chaiwen.verify.references import as_cited, check_addresses, check_ids, is_o
 _POINT = re.compile(r"P(\d{1,6})")
 _NAME_COLUMNS = {"角色", "人物", "别名", "合并前", "合并后", "主体 → 客体"}
 _NAME_LIST = re.compile(r"(?:核心人物|主要人物|主角|反派|核心配角|别名)[：|](.{1,400})")
-_NOT_PROSE = ("标题", "字数", "序号", "次数", "评分", "置信度", "体量", "起始行", "篇幅")
+_NOT_PROSE = ("标题", "字数", "序号", "次数", "评分", "置信度", "体量", "起始行", "篇幅", "出场章数")
 _MEASURED = re.compile(
     "书名|总?字数|总章数|节奏配比|句长分布|每千字|段落平均|数字由程序|已拆解|剧情单元：|爽点频率|铺放比|出场："
 )

@@ -82,6 +82,7 @@ def merge_cast(
         for sighting in own:
             by_chapter[sighting.chapter].append(sighting.name)
         points = sorted({address for sighting in own for address in sighting.points}, key=story.rank)
-        return Person(name, rank, merged, unmerged, points, called, by_chapter)
+        acting = list(dict.fromkeys(sighting.chapter for sighting in own if sighting.importance != "minor"))
+        return Person(name, rank, merged, unmerged, points, called, by_chapter, acting)
 
     return sorted((person(*entry) for entry in seen.items()), key=lambda person: -len(person.points))

@@ -28,6 +28,8 @@ class Person:
     """What else the summaries say that this person, and nobody else, is called."""
     names: Mapping[int, Sequence[str]] = field(default_factory=dict)
     """By chapter, the names under which the summary has this person."""
+    acting: Sequence[int] = ()
+    """The chapters in which they are more than a minor figure. In the others they may only be spoken of."""
 
     @cached_property
     def chapters(self) -> list[int]:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from chaiwen.evidence.address import Address
 from chaiwen.evidence.names import simplified
 from chaiwen.stages.cast import Person
 from chaiwen.stages.plot.parts import Part, Unit, units_of
@@ -21,9 +22,14 @@ class Phase:
     entering: Sequence[str]
     """Its leading people who led no earlier phase."""
     leaving: Sequence[str]
-    """Its leading people who are not seen again."""
+    """Its leading people who have no later part, though they may be spoken of."""
     payoffs: float
     """In ten chapters."""
+
+
+def _last_deed(person: Person) -> Address:
+    last = (person.acting or person.chapters)[-1]
+    return next(address for address in reversed(person.points) if address.chapter == last)
 
 
 def phases(plot: Plot, cast: Sequence[Person]) -> list[Phase]:
@@ -44,7 +50,7 @@ def phases(plot: Plot, cast: Sequence[Person]) -> list[Phase]:
             part=part,
             places=[(place, simplified(place) not in visited) for place, _ in places.most_common(_PLACES)],
             entering=[person.name for person in leads if person not in led],
-            leaving=[person.name for person in leads if goes_on and person.points[-1] in own],
+            leaving=[person.name for person in leads if goes_on and _last_deed(person) in own],
             payoffs=10 * sum(paid[address] for address in points) / len(part.chapters),
         )
         found.append(phase)

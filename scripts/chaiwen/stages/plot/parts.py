@@ -26,8 +26,9 @@ class Unit:
 
     @cached_property
     def core(self) -> list[Address]:
-        """The sure points. They alone set the unit's range, which one doubtful point far off would distort."""
-        return [address for address, mark in self.points.items() if mark == SURE] or list(self.points)
+        """What sets its range. A doubtful point far off would distort it, but a chapter that is mostly its counts."""
+        mostly = self.story.mostly_among(self.points)
+        return [a for a, mark in self.points.items() if mark == SURE or a.chapter in mostly] or list(self.points)
 
     @cached_property
     def chapters(self) -> list[Chapter]:

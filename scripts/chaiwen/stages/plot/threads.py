@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from chaiwen.evidence.address import without_citations
+from chaiwen.evidence.address import Address, without_citations
 from chaiwen.stages.forms import Form, PointId, Text, form_job
 from chaiwen.stages.job import Job
 from chaiwen.stages.packets import size, within
@@ -32,9 +32,12 @@ class Echoes(Form):
 
 
 def planted_in(window: Window) -> dict[Key, Thread]:
-    """What is repaid no later than it is planted is no foreshadowing, and is not worth a whole window's retry."""
-    rank, noted = window.story.rank, window.beats.threads if window.beats else ()
-    threads = (thread for thread in noted if not thread.repaid or rank(thread.repaid) > rank(thread.planted))
+    """What is repaid within its own chapter, or earlier, is no foreshadowing, and not worth a whole window's retry."""
+
+    def is_held_back(planted: Address, repaid: Address | None) -> bool:
+        return not repaid or window.story.rank(Address(repaid.chapter)) > window.story.rank(planted)
+
+    threads = (t for t in (window.beats.threads if window.beats else ()) if is_held_back(t.planted, t.repaid))
     return {(window.index, n): thread for n, thread in enumerate(threads, 1)}
 
 
