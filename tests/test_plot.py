@@ -290,7 +290,7 @@ def test_someone_who_is_only_spoken_of_later_has_still_left():
 
 def test_a_chapter_that_is_mostly_a_units_is_in_its_range_even_if_doubtfully():
     plot = plot_with({"points": ["2-3"], "doubtful": ["1.3-1.5", "4.1"]}, {"points": ["1.1-1.2", "4.2-4.5"]})
-    assert plot.units[0].span == "第1-3章"
+    assert plot.units[1].span == "第1-3章"
 
 
 def test_of_too_many_open_threads_a_window_is_searched_for_the_likest(monkeypatch):
