@@ -1,6 +1,7 @@
 """Cutting packets to size. Each line of material starts with a mark of ours, so no text can pose as a heading."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
@@ -39,7 +40,8 @@ def within(budget: int, lines: Iterable[str]) -> list[str]:
         return kept
     if size(line[:_NARROWEST] for line in kept) > budget:
         kept = spread(kept, budget // (_NARROWEST + 1))
-    width = bisect_right(range(budget), budget, key=lambda width: size(line[:width] for line in kept)) - 1
+    lengths = Counter(map(len, kept)).items()
+    width = bisect_right(range(budget), budget, key=lambda width: sum(n * (min(x, width) + 1) for x, n in lengths)) - 1
     return [line if len(line) <= width else _shortened(line, width) for line in kept]
 
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import astuple
+from functools import lru_cache
 from pathlib import Path
 
 from chaiwen.stages.markdown import cells, unescape
@@ -41,36 +42,47 @@ def _table(lines: list[str], width: int) -> Iterator[list[str]]:
         yield [unescape(cell) for cell in (cells(line.removeprefix("|")) + [""] * width)[:width]]
 
 
+@lru_cache(maxsize=4096)
+def _field(cell: str) -> tuple[str, str]:
+    """Its label, or nothing, and its value. Most cells come again and again, as do the tags below."""
+    found = _FIELD.fullmatch(cell)
+    return (found[1], unescape(found[2])) if found else ("", "")
+
+
+@lru_cache(maxsize=1024)
+def _tags(text: str) -> tuple[tuple[str, str], ...]:
+    return tuple((label, unescape(value).strip(" {}")) for label, value in _TAG.findall(text))
+
+
 def _point(head: re.Match[str], below: list[str]) -> Point:
     parts = cells(head[3])
     has_event = len(parts) > 1 and (not parts[1].startswith("涉及") or any(p.startswith("涉及") for p in parts[2:]))
     event = parts.pop(1) if has_event else ""
-    fields = {found[1]: unescape(found[2]) for part in parts if (found := _FIELD.fullmatch(part))}
-    tags = dict(_TAG.findall("|".join(parts)))
+    fields = dict(map(_field, parts))
+    if "基调" in head[3] or "主题标签" in head[3]:
+        fields.update(_tags("|".join(parts)))
     span, locator, quote = None, "", []
     for line in below:
         if found := _SPAN.fullmatch(line):
             span = int(found[1]), int(found[2] or found[1])
         elif line.startswith(("主题标签", "基调：", "基调:")):
-            tags |= dict(_TAG.findall(line))
+            fields.update(_tags(line))
             break
         elif line.startswith("原文定位"):
             locator = line.removeprefix("原文定位").lstrip("：: ")
         elif not line.startswith(("---", "<!--")):
             quote.append(line.removeprefix(">").strip())
-    place, item, time = (optional(fields.get(label, "")) for label in ("地点", "物品", "时间"))
-    theme, tone = (unescape(tags.get(label, "")).strip(" {}") for label in ("主题标签", "基调"))
     return Point(
         number=int(head[1]),
         title=unescape(head[2] or ""),
         kind=fields.get("类型", "").strip("{}"),
         event=unescape(event),
         people=names(fields.get("涉及", "")),
-        place=place,
-        item=item,
-        time=time,
-        theme=theme,
-        tone=tone,
+        place=optional(fields.get("地点", "")),
+        item=optional(fields.get("物品", "")),
+        time=optional(fields.get("时间", "")),
+        theme=fields.get("主题标签", ""),
+        tone=fields.get("基调", ""),
         span=span,
         quote=unescape("".join(quote)),
         locator=unescape(locator),

@@ -1,6 +1,7 @@
 """A chapter's summary, whichever form it came in, with its value lists and limits."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 KINDS = ("转折点", "信息揭示", "冲突", "解决", "铺垫", "行动", "对话", "状态变化")
 THEMES = ("爱情", "亲情", "友情", "权力", "金钱", "成长", "复仇", "悬念", "搞笑", "热血", "日常", "其他")
@@ -23,6 +24,7 @@ def fewest_points(chars: int) -> int:
     return max(1, min(FEWEST_POINTS, chars // 100))
 
 
+@lru_cache(maxsize=4096)
 def wanted_points(chars: int) -> tuple[int, int]:
     """The density asked of the model: a point for every 150 to 200 characters."""
     low, high = (max(fewest_points(chars), min(MOST_POINTS, round(chars / each))) for each in (200, 150))
