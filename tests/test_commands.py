@@ -1,5 +1,6 @@
 """The commands that call no model."""
 
+import gc
 import json
 import re
 from pathlib import Path
@@ -190,13 +191,15 @@ def test_a_range_holds_until_another_is_given(chaiwen, root):
     assert (quoted(), quoted("--chapters", "全部")) == (part, whole)
 
 
-def test_a_range_whose_chapters_were_deleted_asks_for_another(chaiwen, tmp_path):
+def test_a_range_whose_chapters_were_deleted_asks_for_another(chaiwen, tmp_path, caplog):
     book = shelve(write_book(tmp_path, chapters=6))
     assert chaiwen("scan", book.root, "--chapters", "5-6")[0] == 0
     book.text_path.write_text(book.whole_text[: book.spans[4].start], encoding="utf-8")
     for command in ("scan", "status", "next", "report"):
         code, out = chaiwen(command, book.root)
         assert (code, "--chapters 全部" in out) == (2, True)
+    gc.collect()
+    assert "never retrieved" not in caplog.text
     assert chaiwen("scan", book.root, "--chapters", "全部")[0] == 0
 
 

@@ -37,8 +37,8 @@ async def _walk(desk: Desk) -> None:
     keeping = asyncio.create_task(_keep_progress(desk)) if desk.orders.writes else None
     try:
         desk.tally.analysis = await walk(desk)
-    except OSError:
-        # Every job in hand meets the same full disk, and the author needs to hear of it once.
+    except (OSError, InputError):
+        # Every job in hand meets the same full disk or bad file, and the author needs to hear of it once.
         asyncio.get_running_loop().set_exception_handler(lambda loop, context: None)
         raise
     finally:
