@@ -4,7 +4,7 @@ import re
 from typing import NoReturn
 
 from chaiwen.ledger.home import Refusal
-from chaiwen.source.decoding import ENCODINGS
+from chaiwen.source.decoding import detected
 from chaiwen.source.text import normalise
 
 _WORD = re.compile("[\u4e00-\u9fff]{2}")
@@ -21,16 +21,14 @@ def _refuse(name: str, cause: str) -> NoReturn:
 
 def surely_decoded(data: bytes, name: str) -> str:
     """A word of GBK can be valid UTF-8 too: 小谢 then reads as two Cyrillic letters."""
-    import chardet
-
-    found = chardet.detect(data, include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False)
+    likeliest, confidence = detected(data)
     try:
-        text = data.decode(encoding := str(found["encoding"]))
+        text = data.decode(encoding := likeliest or "utf-8")
     except UnicodeDecodeError:
         _refuse(name, "的文字编码认不出来，或者有损坏的字")
     if encoding == "utf-8" and not _WORD.search(text) and (odd := _FOREIGN.search(text)):
         _refuse(name, f"里的中文太少，分不清编码是 UTF-8 还是 GBK（按 UTF-8 读出了「{odd[0]}」）")
-    sure = found["confidence"] >= _SURE and sum(c > "\x7f" for c in text) >= _FEWEST
+    sure = confidence >= _SURE and sum(c > "\x7f" for c in text) >= _FEWEST
     if not (encoding.startswith("utf") or sure or _NUMBERED.search(text)):
         _refuse(name, "里成句的中文太少，分不清编码是 GBK 还是 Big5")
     return normalise(text)

@@ -6,14 +6,17 @@ from chaiwen.source.text import normalise
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs")
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Damaged bytes become U+FFFD, which the caller reports."""
+def detected(data: bytes) -> tuple[str | None, float]:
+    """The likeliest encoding, if any fits, and how sure that is."""
     import chardet
 
-    encoding = (
-        encoding
-        or (chardet.detect(data, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False)["encoding"])
-    )
+    found = chardet.detect(data, include_encodings=ENCODINGS, no_match_encoding=None, compat_names=False)
+    return found["encoding"], found["confidence"]
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Damaged bytes become U+FFFD, which the caller reports."""
+    encoding = encoding or detected(data)[0]
     if encoding is None:
         raise InputError(
             f"认不出「{name}」的文字编码：它可能有损坏，或者不是文本文件。"

@@ -36,7 +36,7 @@ def golden(book: Book) -> list[Chapter]:
 
 
 def point_line(address: Address, point: Point) -> str:
-    return f"[{address.chapter}.{address.point}] {point.kind}·{point.tone} {point.gist}"
+    return f"[{address}] {point.kind}·{point.tone} {point.gist}"
 
 
 @dataclass(frozen=True)
